@@ -1,0 +1,142 @@
+// Package label names calls by what tells them apart from their siblings.
+package label
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+const (
+	maxArguments = 1 << 20 // longer arguments are labelled by their start
+	maxLabel     = 160
+	maxFields    = 32
+)
+
+type field struct{ path, value string }
+
+// Arguments gives each call the argument values that differ among the calls of
+// its tool, or all its values if none do. Labels are one line, and safe to print.
+func Arguments(t *trace.Trace, calls []*trace.Call) []string {
+	type toolField struct {
+		tool string
+		field
+	}
+	fields := make([][]field, len(calls))
+	callsOf, holders := map[string]int{}, map[toolField]int{}
+	for i, call := range calls {
+		text := t.Head(call.Arguments, maxArguments)
+		if v := tape.Parse(text); v.Exists() {
+			fields[i] = flatten(nil, "", v)
+		} else if text != "null" {
+			fields[i] = []field{{"", text}}
+		}
+		callsOf[call.Tool]++
+		for _, f := range fields[i] {
+			holders[toolField{call.Tool, f}]++
+		}
+	}
+	labels := make([]string, len(calls))
+	for i, call := range calls {
+		var telling []field
+		for _, f := range fields[i] {
+			if holders[toolField{call.Tool, f}] < callsOf[call.Tool] {
+				telling = append(telling, f)
+			}
+		}
+		if telling == nil {
+			telling = fields[i]
+		}
+		labels[i] = spell(telling)
+	}
+	return labels
+}
+
+func flatten(fields []field, path string, v tape.Value) []field {
+	switch {
+	case len(fields) >= maxFields:
+	case v.Kind() == tape.Object:
+		for key, member := range v.Members() {
+			fields = flatten(fields, path+"\x00"+key, member)
+		}
+	case v.Kind() == tape.Array:
+		for _, item := range v.Items() {
+			fields = flatten(fields, path+"\x01", item)
+		}
+	case v.Kind() == tape.String:
+		if text := v.Str(); text != "" {
+			fields = append(fields, field{path, text})
+		}
+	case v.Exists():
+		// A bare number or boolean says little without its name.
+		name := strings.TrimRight(path[strings.LastIndexByte(path, 0)+1:], "\x01")
+		fields = append(fields, field{path, strings.TrimPrefix(name+"="+v.Raw(), "=")})
+	}
+	return fields
+}
+
+func spell(fields []field) string {
+	values := make([]string, len(fields))
+	for i, f := range fields {
+		values[i] = plain.Excerpt(shortenPath(f.value), maxLabel)
+	}
+	return plain.Excerpt(strings.Join(values, ", "), maxLabel)
+}
+
+// shortenPath keeps the end of a long path, which is the part that names the file.
+func shortenPath(value string) string {
+	const long = 32
+	if len(value) <= long || len(value) > 4096 || value[0] != '/' || strings.ContainsAny(value, " \n") {
+		return value
+	}
+	parts := strings.Split(value, "/")
+	if len(parts) < 4 {
+		return value
+	}
+	return "…/" + strings.Join(parts[len(parts)-2:], "/")
+}
+
+// IDs cuts each ID down to about width characters, from the part that tells it
+// from the others. Labels are safe to print.
+func IDs(ids []string, width int) []string {
+	shared, distinct := sharedPrefix(ids)
+	labels := make([]string, len(ids))
+	for i, id := range ids {
+		runes := []rune(id)
+		if len(runes) > width {
+			from := utf8.RuneCountInString(id[:min(shared, len(id))])
+			if !distinct {
+				from = utf8.RuneCountInString(id[:strings.IndexByte(id, '_')+1])
+			}
+			from = min(from, len(runes)-width)
+			runes = runes[from : from+width]
+		}
+		labels[i] = plain.Line(string(runes))
+	}
+	return labels
+}
+
+// sharedPrefix is the length of the prefix that all non-empty IDs share, if any two differ.
+func sharedPrefix(ids []string) (length int, distinct bool) {
+	first := ""
+	for _, id := range ids {
+		if first == "" {
+			first, length = id, len(id)
+		}
+		if id == "" || id == first {
+			continue
+		}
+		same := 0
+		for same < min(length, len(id)) && id[same] == first[same] {
+			same++
+		}
+		length, distinct = same, true
+	}
+	if !distinct {
+		return 0, false
+	}
+	return length, true
+}

@@ -1,0 +1,123 @@
+package tape
+
+import (
+	"math/bits"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// unescaped maps the letter after a backslash to its byte; zero is no such escape.
+var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// nextSpecial finds the next quote, backslash or control character. Most of a
+// log is inside strings, so it tests eight bytes at a time.
+func nextSpecial(text string, at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; at+8 <= len(text); at += 8 {
+		s := text[at : at+8]
+		word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+		// Flipping bit 1 puts the quote next to the control characters, so one subtraction finds both.
+		if hits := ((word ^ ones*2 - ones*0x21) | (word ^ ones*'\\' - ones)) &^ word & highs; hits != 0 {
+			return at + bits.TrailingZeros64(hits)/8
+		}
+	}
+	for at < len(text) && text[at] >= ' ' && text[at] != '"' && text[at] != '\\' {
+		at++
+	}
+	return at
+}
+
+func (d *Doc) quoted(start int) (int, *SyntaxError) {
+	text, escaped := d.text, false
+	for at := start + 1; ; {
+		at = nextSpecial(text, at)
+		switch {
+		case at >= len(text) || text[at] == '\n':
+			return 0, expected("a closing quote", text, at)
+		case text[at] == '"':
+			d.add(String, start, at+1, escaped)
+			return at + 1, nil
+		case text[at] != '\\':
+			d.Lenient = true
+			at++
+		case at+1 < len(text) && unescaped[text[at+1]] != 0:
+			escaped = true
+			at += 2
+		case at+1 < len(text) && text[at+1] == 'u':
+			for digit := at + 2; digit < at+6; digit++ {
+				if digit >= len(text) || text[digit]-'0' > 9 && text[digit]|0x20-'a' > 5 {
+					return 0, expected("a hexadecimal digit", text, digit)
+				}
+			}
+			escaped = true
+			at += 6
+		default:
+			return 0, expected("an escape such as \\n", text, at+1)
+		}
+	}
+}
+
+// Unescape decodes the inside of a JSON string. An escape that is cut off is dropped.
+func Unescape(text string) string {
+	at := strings.IndexByte(text, '\\')
+	if at < 0 {
+		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text))
+	for ; at >= 0; at = strings.IndexByte(text, '\\') {
+		out.WriteString(text[:at])
+		text = text[at:]
+		if len(text) >= 2 && text[1] != 'u' {
+			out.WriteByte(unescaped[text[1]])
+			text = text[2:]
+			continue
+		}
+		if len(text) < 6 {
+			return out.String()
+		}
+		r := codeUnit(text)
+		text = text[6:]
+		if utf16.IsSurrogate(r) && len(text) >= 6 && text[:2] == `\u` {
+			if pair := utf16.DecodeRune(r, codeUnit(text)); pair != utf8.RuneError {
+				r, text = pair, text[6:]
+			}
+		}
+		out.WriteRune(r)
+	}
+	out.WriteString(text)
+	return out.String()
+}
+
+func codeUnit(escape string) rune {
+	unit, err := strconv.ParseUint(escape[2:6], 16, 16)
+	if err != nil {
+		return utf8.RuneError
+	}
+	return rune(unit)
+}
+
+// AppendQuoted appends text as a JSON string that is also safe to print: C1
+// controls and direction overrides are escaped, and invalid UTF-8 is replaced.
+func AppendQuoted(out []byte, text string) []byte {
+	const hex = "0123456789abcdef"
+	out = append(out, '"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			out = append(out, '\\', byte(r))
+		case r >= ' ' && r < 0x7f:
+			out = append(out, byte(r))
+		case r == '\n':
+			out = append(out, `\n`...)
+		case r < 0xa0 || r == 0x61c || r == 0x200e || r == 0x200f || r >= 0x2028 && r <= 0x202e || r >= 0x2066 && r <= 0x2069:
+			out = append(out, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+		default:
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return append(out, '"')
+}
