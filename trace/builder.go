@@ -1,0 +1,207 @@
+package trace
+
+import "strings"
+
+// Builder turns events into a Trace, pairing results with calls as they come.
+type Builder struct {
+	trace *Trace
+
+	response    *Turn // the latest assistant turn
+	responseKey string
+	unpassed    []*Turn // batches that the conversation has not yet left behind
+	calls       callIndex
+	open        openCalls
+	strays      map[callKey]stray
+	tools       map[string]string
+}
+
+// NewBuilder begins a trace whose texts are in store. The caller fills in the
+// trace's name, format and promises before the first event.
+func NewBuilder(store Store) *Builder {
+	return &Builder{trace: &Trace{texts: texts{store: store}}}
+}
+
+// Trace is the trace as built so far.
+func (b *Builder) Trace() *Trace { return b.trace }
+
+// Turn begins a turn, or adds to the response with the same key.
+func (b *Builder) Turn(e TurnEvent) *Turn {
+	turn := b.response
+	if !b.continues(e.Key) {
+		if e.Role != System || b.trace.Promises.Adjacent {
+			b.passBatches()
+		}
+		turn = b.addTurn(e)
+	}
+	if turn.Text.IsEmpty() && !e.Text.IsEmpty() && len(turn.Calls) == 0 {
+		turn.Place = e.Place
+	}
+	turn.Text, turn.Reasoning = b.Join(turn.Text, e.Text), b.Join(turn.Reasoning, e.Reasoning)
+	b.touch(turn)
+	return turn
+}
+
+func (b *Builder) continues(key string) bool { return key != "" && key == b.responseKey }
+
+func (b *Builder) addTurn(e TurnEvent) *Turn {
+	t := b.trace
+	turn := &Turn{Role: e.Role, Time: e.Time, Place: e.Place, Index: int32(len(t.Turns)), ResultsBefore: int32(len(t.Results))}
+	t.Turns = append(t.Turns, turn)
+	if e.Role == Assistant {
+		b.response, b.responseKey = turn, strings.Clone(e.Key)
+	}
+	return turn
+}
+
+func (b *Builder) lastTurn() *Turn {
+	if turns := b.trace.Turns; len(turns) > 0 {
+		return turns[len(turns)-1]
+	}
+	return nil
+}
+
+// touch records a change, for those who watch the trace grow.
+func (b *Builder) touch(turn *Turn) {
+	t := b.trace
+	t.version++
+	if turn != b.lastTurn() {
+		t.revisions = append(t.revisions, turn)
+	}
+}
+
+// Call issues a call.
+func (b *Builder) Call(e CallEvent) *Call {
+	t, turn := b.trace, b.batchFor(e)
+	call := &Call{
+		ID: strings.Clone(e.ID), Tool: b.toolName(e.Tool), Turn: turn, Time: e.Time, Place: e.Place,
+		Arguments: e.Arguments, Issued: int32(len(t.Calls) + 1), Outcome: e.Outcome, Traits: e.Traits,
+	}
+	if len(turn.Calls) == 0 || turn.Passed {
+		turn.Passed = false
+		b.unpassed = append(b.unpassed, turn)
+	}
+	t.Calls, turn.Calls = append(t.Calls, call), append(turn.Calls, call)
+	b.register(call)
+	b.touch(turn)
+	return call
+}
+
+func (b *Builder) batchFor(e CallEvent) *Turn {
+	latest := b.response
+	if b.continues(e.Key) || e.Key == "" && latest != nil && latest == b.lastTurn() &&
+		!latest.Passed && int(latest.ResultsBefore) == len(b.trace.Results) {
+		return latest
+	}
+	if !b.trace.Promises.Overlap {
+		b.passBatches()
+	}
+	return b.addTurn(TurnEvent{Role: Assistant, Time: e.Time, Place: e.Place, Key: e.Key})
+}
+
+// toolName shares one copy of each name, which also lets go of the record that held it.
+func (b *Builder) toolName(name string) string {
+	if shared, ok := b.tools[name]; ok {
+		return shared
+	}
+	name = strings.Clone(name)
+	put(&b.tools, name, name)
+	return name
+}
+
+func put[K comparable, V any](table *map[K]V, key K, value V) {
+	if *table == nil {
+		*table = make(map[K]V)
+	}
+	(*table)[key] = value
+}
+
+// MoveOn says that the conversation went on without a message, as when a
+// request was sent: calls that are still open are missing.
+func (b *Builder) MoveOn() { b.passBatches() }
+
+func (b *Builder) passBatches() {
+	for _, turn := range b.unpassed {
+		turn.Passed = true
+		b.closeBatch(turn)
+	}
+	b.unpassed = b.unpassed[:0]
+	b.open.reset()
+}
+
+func (b *Builder) closeBatch(turn *Turn) {
+	unanswered := false
+	for _, call := range turn.Calls {
+		if call.Result == nil {
+			b.adoptStray(call)
+			unanswered = true
+		}
+	}
+	if reordered := b.sortByTime(turn); reordered || unanswered {
+		b.touch(turn)
+	}
+}
+
+// Settle says how a call ended without a result, as when it was cancelled. A result may still come.
+func (b *Builder) Settle(call *Call, outcome Status) {
+	call.Outcome = outcome
+	b.touch(call.Turn)
+}
+
+// Start corrects when a call began to run.
+func (b *Builder) Start(call *Call, at Time) {
+	call.Time = at
+	b.touch(call.Turn)
+}
+
+// Restate corrects a result's status, for logs that tell of a failure apart from the result.
+func (b *Builder) Restate(result *Result, status Status) {
+	result.Status = status
+	if result.Call != nil {
+		b.touch(result.Call.Turn)
+	}
+}
+
+// Rewrite records that a resent history changed a call. The first change is kept.
+func (b *Builder) Rewrite(call *Call, to Rewrite) {
+	if _, known := b.trace.rewrites[call]; !known {
+		to.Tool = b.toolName(to.Tool)
+		put(&b.trace.rewrites, call, to)
+		b.touch(call.Turn)
+	}
+}
+
+// Rewind abandons the turns from index on.
+func (b *Builder) Rewind(index int) {
+	for _, turn := range b.trace.Turns[min(index, len(b.trace.Turns)):] {
+		if !turn.Rewound {
+			turn.Rewound = true
+			b.touch(turn)
+		}
+	}
+	b.responseKey = ""
+}
+
+// Adopt makes child the subagent that call started. The call may be nil when the log does not tell.
+func (b *Builder) Adopt(call *Call, child *Trace) {
+	child.Parent = b.trace
+	if call != nil {
+		put(&b.trace.subagents, call, child)
+		b.touch(call.Turn)
+	}
+}
+
+// Gap records a record that could not be read, so that its absence is not blamed on the agent.
+func (b *Builder) Gap(at Place) {
+	b.trace.Gaps = append(b.trace.Gaps, at)
+	b.trace.version++
+}
+
+// End closes the trace. Calls still open stay pending.
+func (b *Builder) End() {
+	for _, turn := range b.unpassed {
+		b.closeBatch(turn)
+	}
+	b.trace.Ended = true
+	b.trace.version++
+	*b = Builder{trace: b.trace}
+}

@@ -1,0 +1,108 @@
+package trace
+
+import "hash/maphash"
+
+type callKey struct {
+	id      string
+	numeric bool
+}
+
+func (c *Call) key() callKey { return callKey{c.ID, c.Has(NumericID)} }
+
+// callIndex finds the latest call with an ID. It is a table of issue numbers,
+// because a map would cost a long trace a fifth of its memory.
+type callIndex struct {
+	slots []int32
+	used  int
+}
+
+var idSeed = maphash.MakeSeed()
+
+func (x *callIndex) slot(calls []*Call, key callKey) *int32 {
+	mask := uint64(len(x.slots) - 1)
+	for i := maphash.String(idSeed, key.id); ; i++ {
+		if slot := &x.slots[i&mask]; *slot == 0 || calls[*slot-1].key() == key {
+			return slot
+		}
+	}
+}
+
+func (x *callIndex) find(calls []*Call, key callKey) *Call {
+	if x.used == 0 {
+		return nil
+	}
+	if issued := *x.slot(calls, key); issued > 0 {
+		return calls[issued-1]
+	}
+	return nil
+}
+
+func (x *callIndex) set(calls []*Call, key callKey, call *Call) {
+	if 2*x.used >= len(x.slots) {
+		old := x.slots
+		x.slots = make([]int32, max(32, 2*len(old)))
+		for _, issued := range old {
+			if issued > 0 {
+				*x.slot(calls, calls[issued-1].key()) = issued
+			}
+		}
+	}
+	slot := x.slot(calls, key)
+	if *slot == 0 {
+		x.used++
+	}
+	*slot = call.Issued
+}
+
+// queue holds calls in issue order. Those that have ended drop off its front.
+type queue []*Call
+
+func (c *Call) awaitsResult() bool {
+	return c.Result == nil && (c.Outcome == Pending || c.Outcome == Timeout) && !c.Turn.Rewound
+}
+
+// front is the first call that awaits a result, and whether another does too.
+func (q *queue) front() (first *Call, several bool) {
+	for len(*q) > 0 && !(*q)[0].awaitsResult() {
+		*q = (*q)[1:]
+	}
+	for len(*q) > 1 && !(*q)[1].awaitsResult() {
+		(*q)[1] = (*q)[0]
+		*q = (*q)[1:]
+	}
+	if len(*q) == 0 {
+		return nil, false
+	}
+	return (*q)[0], len(*q) > 1
+}
+
+// openCalls finds the candidates for a result that its ID does not settle.
+// Most logs never ask, so the queues are filled only on demand.
+type openCalls struct {
+	indexed int // how many of the trace's calls have been looked at
+	all     queue
+	byTool  map[string]*queue
+	byID    map[callKey]*queue // only IDs that open calls share
+	guessed bool               // one of these calls was paired by a guess
+}
+
+func (o *openCalls) reset() { *o = openCalls{indexed: o.indexed} }
+
+func (o *openCalls) update(calls []*Call) {
+	for _, call := range calls[o.indexed:] {
+		if call.awaitsResult() && !call.Turn.Passed && !call.Has(ProviderRun) {
+			o.all = append(o.all, call)
+			enqueue(&o.byTool, call.Tool, call)
+		}
+	}
+	o.indexed = len(calls)
+}
+
+func enqueue[K comparable](queues *map[K]*queue, key K, call *Call) {
+	q := (*queues)[key]
+	if q == nil {
+		q = new(queue)
+		put(queues, key, q)
+	}
+	*q = append(*q, call)
+}

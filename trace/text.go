@@ -1,0 +1,133 @@
+package trace
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+)
+
+// Store gives back the bytes of a log.
+type Store interface {
+	Read(offset int64, length int) (string, error)
+}
+
+// Place is where something stands in its log.
+type Place struct {
+	Line int32
+	// Message is the index that a provider's error would give, as in "messages.78", or NoMessage.
+	Message int32
+	// Record is the JSON of the message or event that holds it.
+	Record Span
+}
+
+// NoMessage is the Message of a Place outside any message list.
+const NoMessage = -1
+
+// Span refers to a text of one trace. The zero Span is the empty text.
+type Span struct {
+	// A trace may hold millions of spans, so the kind shares a word with the offset's high bits.
+	low, high, length uint32
+}
+
+type spanKind uint8
+
+const (
+	logged spanKind = iota // bytes of the log, as they are
+	quoted                 // the inside of a JSON string in the log
+	held                   // an entry of texts.held
+	joined                 // an entry of texts.joined
+)
+
+func newSpan(kind spanKind, offset int64, length int) Span {
+	return Span{uint32(offset), uint32(offset>>32)<<8 | uint32(kind), uint32(length)}
+}
+
+// RawSpan refers to bytes of the log.
+func RawSpan(offset int64, length int) Span { return newSpan(logged, offset, length) }
+
+// StringSpan refers to the content of the JSON string whose quotes the given bytes include.
+func StringSpan(offset int64, length int) Span { return newSpan(quoted, offset+1, length-2) }
+
+func (s Span) kind() spanKind { return spanKind(s.high) }
+func (s Span) offset() int64  { return int64(s.high>>8)<<32 | int64(s.low) }
+
+// IsEmpty reports whether the text is empty.
+func (s Span) IsEmpty() bool { return s.length == 0 }
+
+// Size is the text's length in bytes before escapes are decoded.
+func (s Span) Size() int { return int(s.length) }
+
+type texts struct {
+	store  Store
+	held   []string
+	joined [][2]Span
+	err    error
+}
+
+// Text reads a span. If the log can no longer be read, the text is empty and Err says why.
+func (t *Trace) Text(s Span) string { return t.Head(s, math.MaxInt) }
+
+// Head reads no more than the first limit bytes of a span.
+func (t *Trace) Head(s Span, limit int) string {
+	length := min(s.Size(), limit)
+	switch {
+	case length <= 0:
+		return ""
+	case s.kind() == held:
+		return t.texts.held[s.offset()][:length]
+	case s.kind() == joined:
+		return t.joinedHead(s, limit)
+	}
+	text, err := t.texts.store.Read(s.offset(), length)
+	if err != nil {
+		t.texts.err = fmt.Errorf("%s: %w", t.Source, err)
+		return ""
+	}
+	if s.kind() == quoted {
+		return tape.Unescape(text)
+	}
+	return text
+}
+
+func (t *Trace) joinedHead(s Span, limit int) string {
+	var later []Span
+	for s.kind() == joined {
+		pair := t.texts.joined[s.offset()]
+		s, later = pair[0], append(later, pair[1])
+	}
+	var out strings.Builder
+	out.WriteString(t.Head(s, limit))
+	for i := len(later) - 1; i >= 0 && out.Len() < limit; i-- {
+		out.WriteByte('\n')
+		out.WriteString(t.Head(later[i], limit-out.Len()))
+	}
+	return out.String()
+}
+
+// Err is the last failure to read a text back from the log.
+func (t *Trace) Err() error { return t.texts.err }
+
+// Hold keeps a text that no run of the log's bytes spells, such as one joined from a stream's pieces.
+func (b *Builder) Hold(text string) Span {
+	if text == "" {
+		return Span{}
+	}
+	texts := &b.trace.texts
+	texts.held = append(texts.held, strings.Clone(text))
+	return newSpan(held, int64(len(texts.held)-1), len(text))
+}
+
+// Join refers to two texts with a line break between them.
+func (b *Builder) Join(first, second Span) Span {
+	if first.IsEmpty() {
+		return second
+	}
+	if second.IsEmpty() {
+		return first
+	}
+	texts := &b.trace.texts
+	texts.joined = append(texts.joined, [2]Span{first, second})
+	return newSpan(joined, int64(len(texts.joined)-1), min(first.Size()+1+second.Size(), math.MaxInt32))
+}
