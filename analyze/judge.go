@@ -1,0 +1,136 @@
+package analyze
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+// Check returns the findings of a trace, in the order of its turns.
+func Check(t *trace.Trace) []*Finding {
+	judge := NewJudge(t)
+	judge.Update()
+	return judge.Findings()
+}
+
+// Judge keeps the findings of a trace that may still be growing.
+type Judge struct {
+	pass      pass
+	findings  []*Finding // ordered by turn
+	counts    [Error + 1]int
+	closed    int // turns before this one are judged again only when revised
+	revisions int
+	version   int
+}
+
+// pass is what the rules share while they look at one trace.
+type pass struct {
+	trace   *trace.Trace
+	rule    *Rule
+	found   []*Finding
+	repeats repeats
+	scratch tape.Doc // reused by rules that parse a text and keep nothing of it
+}
+
+// report adds a finding of the current rule. Its words are made only when asked for.
+func (p *pass) report(f Finding, explain func() Explanation) {
+	rule := p.rule
+	f.Rule = rule
+	f.explain = func() Explanation {
+		explanation := explain()
+		explanation.Fix = cmp.Or(explanation.Fix, rule.Fix)
+		return explanation
+	}
+	p.found = append(p.found, &f)
+}
+
+// NewJudge begins to watch a trace. Nothing is judged before Update.
+func NewJudge(t *trace.Trace) *Judge { return &Judge{pass: pass{trace: t}} }
+
+// Trace is the trace being judged.
+func (j *Judge) Trace() *trace.Trace { return j.pass.trace }
+
+// Update judges the turns that have closed or been revised since the last update.
+func (j *Judge) Update() {
+	t := j.pass.trace
+	if j.version == t.Version() {
+		return
+	}
+	j.version = t.Version()
+	revised := slices.Clone(t.Revisions()[j.revisions:])
+	j.revisions += len(revised)
+	slices.SortFunc(revised, func(a, b *trace.Turn) int { return cmp.Compare(a.Index, b.Index) })
+	for _, turn := range slices.Compact(revised) {
+		if int(turn.Index) < j.closed {
+			j.replace(turn, j.judge(turn))
+		}
+	}
+	for _, turn := range t.Turns[j.closed:] {
+		if last := int(turn.Index) == len(t.Turns)-1; !last {
+			j.closed++
+		} else if !t.Ended && !isComplete(turn) {
+			j.replace(turn, nil)
+			break
+		}
+		j.replace(turn, j.judge(turn))
+	}
+}
+
+// isComplete reports whether the last turn of a live trace can be judged: no
+// call waits for its result, and no result for its call.
+func isComplete(turn *trace.Turn) bool {
+	return turn.Passed ||
+		!slices.ContainsFunc(turn.Calls, func(c *trace.Call) bool { return c.Status() == trace.Pending }) &&
+			!slices.ContainsFunc(turn.Results, func(r *trace.Result) bool { return r.Call == nil })
+}
+
+func (j *Judge) judge(turn *trace.Turn) []*Finding {
+	p := &j.pass
+	p.found = p.found[:0]
+	if turn.Rewound || turn.Role == trace.User || turn.Role == trace.System {
+		return nil
+	}
+	for _, p.rule = range rules {
+		p.rule.check(p, turn)
+	}
+	for _, f := range p.found {
+		f.Turn = turn
+	}
+	slices.SortStableFunc(p.found, func(a, b *Finding) int { return cmp.Compare(a.Place.Line, b.Place.Line) })
+	return p.found
+}
+
+func (j *Judge) replace(turn *trace.Turn, found []*Finding) {
+	from, to := j.bounds(turn)
+	for _, f := range j.findings[from:to] {
+		j.counts[f.Rule.Severity]--
+	}
+	for _, f := range found {
+		j.counts[f.Rule.Severity]++
+	}
+	j.findings = slices.Replace(j.findings, from, to, found...)
+}
+
+func (j *Judge) bounds(turn *trace.Turn) (from, to int) {
+	if n := len(j.findings); n == 0 || j.findings[n-1].Turn.Index < turn.Index {
+		return n, n
+	}
+	byTurn := func(f *Finding, index int32) int { return cmp.Compare(f.Turn.Index, index) }
+	from, _ = slices.BinarySearchFunc(j.findings, turn.Index, byTurn)
+	to, _ = slices.BinarySearchFunc(j.findings, turn.Index+1, byTurn)
+	return from, to
+}
+
+// Findings lists what has been found so far, in the order of the turns. It is valid until the next Update.
+func (j *Judge) Findings() []*Finding { return j.findings }
+
+// At lists the findings of one turn. It is valid until the next Update.
+func (j *Judge) At(turn *trace.Turn) []*Finding {
+	from, to := j.bounds(turn)
+	return j.findings[from:to:to]
+}
+
+// Count is the number of findings of one severity.
+func (j *Judge) Count(severity Severity) int { return j.counts[severity] }

@@ -1,0 +1,72 @@
+package analyze
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+var missingResult = &Rule{
+	Name:     "missing-result",
+	Severity: Error,
+	Summary:  "A call is never answered, though the conversation went on or a request was sent without its result.",
+	Fix:      "Give every call exactly one result, and an error result when the tool fails, times out or is interrupted.",
+	check:    checkMissingResults,
+}
+
+const (
+	batchUnanswered Pattern = "no call of the batch answered"
+	batchPartial    Pattern = "part of the batch answered"
+	siblingDoubled  Pattern = "a sibling answered twice"
+)
+
+var missingCauses = map[Pattern]string{
+	batchUnanswered: "The run was interrupted or the tool raised an error, and nothing was written in place of the result.",
+	batchPartial:    "The harness answered only part of the batch: it stopped at the first call or failure, or dropped a slow one.",
+	siblingDoubled:  "A sibling was answered twice, so this call's result probably carries the wrong ID, as when IDs are looked up by tool name.",
+}
+
+func checkMissingResults(p *pass, turn *trace.Turn) {
+	t := p.trace
+	var batchPattern Pattern
+	for _, call := range turn.Calls {
+		if call.Status() != trace.Missing || resultMayBeInGap(t, call) {
+			continue
+		}
+		if batchPattern == "" {
+			batchPattern = missingPattern(turn)
+		}
+		orphan, pattern := intendedResult(call)
+		if orphan == nil {
+			pattern = batchPattern
+		}
+		p.report(Finding{Place: call.Place, Call: call, Pattern: pattern}, func() Explanation {
+			e := Explanation{
+				Message:  fmt.Sprintf("The request was sent with no result for %s.", nameCall(t, call)),
+				Evidence: []Evidence{callEvidence(t, call)},
+				Cause:    missingCauses[pattern],
+			}
+			if orphan != nil {
+				e.Evidence = append(e.Evidence, resultEvidence(t, orphan))
+				e.Cause = fmt.Sprintf("Its ID is %s, and a result names %s. %s", callID(call), quoteID(orphan.ID, orphan.NumericID), damageCauses[pattern])
+				e.Fix = copyIDFix
+			}
+			if next := nextMessage(t, turn); next != nil {
+				e.Message = fmt.Sprintf("The conversation went on, but %s was never answered.", nameCall(t, call))
+				e.Evidence = append(e.Evidence, turnEvidence(t, next))
+			}
+			return e
+		})
+	}
+}
+
+func missingPattern(turn *trace.Turn) Pattern {
+	switch {
+	case slices.ContainsFunc(turn.Results, (*trace.Result).IsDuplicate):
+		return siblingDoubled
+	case len(turn.Results) > 0:
+		return batchPartial
+	}
+	return batchUnanswered
+}
