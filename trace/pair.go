@@ -145,14 +145,14 @@ func (b *Builder) placement(call *Call, at Place) Placement {
 	switch {
 	case !promises.Adjacent || call.Has(ProviderRun) || call.Result != nil:
 		return InPlace
-	case last != batch && last.Place == at:
+	case last != batch && last.Place.Record == at.Record && last.Place.Message == at.Message:
 		return AfterText
 	case last != batch:
 		return AfterMessage
 	case promises.OneMessage && len(batch.Results) > 0:
 		previous := batch.Results[len(batch.Results)-1]
 		inline := previous.Call != nil && previous.Call.Has(ProviderRun)
-		if previous.Placement == Apart || !inline && previous.Place != at {
+		if previous.Placement == Apart || !inline && previous.Place.Message != at.Message {
 			return Apart
 		}
 	}

@@ -23,9 +23,12 @@ type node struct {
 // Doc is one parsed JSON value. Parsing into a Doc again reuses its memory and
 // invalidates its Values.
 type Doc struct {
-	text  string
-	nodes []node
-	open  []uint32
+	text   string
+	nodes  []node
+	open   []uint32
+	cursor lineCursor
+	// Origin is set by whoever knows where the text came from.
+	Origin Origin
 	// Lenient reports NaN, Infinity or a raw control character in a string:
 	// loggers write them, but they are not JSON.
 	Lenient bool
@@ -82,6 +85,7 @@ func (d *Doc) ParsePrefix(text string) (end int, err *SyntaxError) {
 		d.nodes = make([]node, 0, min(len(text)/12+4, 256))
 	}
 	d.text, d.nodes, d.open, d.Lenient = text, d.nodes[:0], d.open[:0], false
+	d.cursor, d.Origin = lineCursor{}, Origin{}
 	at := 0
 	for {
 		var complete bool

@@ -1,0 +1,97 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// decoded returns the log as UTF-8, and arranges that it can be read again.
+func (l *Log) decoded() (io.Reader, error) {
+	l.meter.input = l.input
+	input, compressed, err := decompress(&l.meter)
+	if err != nil {
+		return nil, err
+	}
+	input, transcoded, err := toUTF8(input)
+	if err != nil {
+		return nil, err
+	}
+	if compressed || transcoded || l.again == nil {
+		l.again, l.text = &l.spool, ""
+		input = io.TeeReader(input, &l.spool)
+	}
+	return input, nil
+}
+
+// peek returns the first bytes of input, and a reader that still has them.
+func peek(input io.Reader) ([]byte, io.Reader, error) {
+	head := make([]byte, 4)
+	n, err := io.ReadFull(input, head)
+	if errors.Is(err, io.EOF) || err == io.ErrUnexpectedEOF { //nolint:errorlint // A wrapped one is a decompressor's.
+		err = nil
+	}
+	return head[:n], io.MultiReader(bytes.NewReader(head[:n]), input), err
+}
+
+func decompress(input io.Reader) (_ io.Reader, compressed bool, err error) {
+	head, input, err := peek(input)
+	switch {
+	case err != nil:
+		return nil, false, err
+	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
+		unpacked, err := gzip.NewReader(input)
+		if err != nil {
+			return nil, true, damaged("gzip", err)
+		}
+		return unpacking{"gzip", unpacked}, true, nil
+	case bytes.Equal(head, []byte{0x28, 0xb5, 0x2f, 0xfd}), len(head) == 4 && head[0]&0xf0 == 0x50 && string(head[1:]) == "\x2a\x4d\x18":
+		// With one decoder it starts no goroutine, so it needs no Close.
+		unpacked, err := zstd.NewReader(input, zstd.WithDecoderConcurrency(1))
+		return unpacking{"zstd", unpacked}, true, err
+	}
+	return input, false, nil
+}
+
+// unpacking names the compression in its errors.
+type unpacking struct {
+	name  string
+	input io.Reader
+}
+
+func (u unpacking) Read(buffer []byte) (int, error) {
+	n, err := u.input.Read(buffer)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = damaged(u.name, err)
+	}
+	return n, err
+}
+
+func damaged(compression string, err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("the %s data is cut off", compression)
+	}
+	return fmt.Errorf("the %s data is damaged: %w", compression, err)
+}
+
+// toUTF8 decodes UTF-16, which it knows by its byte order mark or by the zero half of an ASCII character.
+func toUTF8(input io.Reader) (_ io.Reader, transcoded bool, err error) {
+	head, input, err := peek(input)
+	if err != nil || len(head) < 4 {
+		return input, false, err
+	}
+	order := unicode.LittleEndian
+	switch {
+	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
+	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
+		order = unicode.BigEndian
+	default:
+		return input, false, nil
+	}
+	return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(input), true, nil
+}

@@ -1,0 +1,205 @@
+package source
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+)
+
+// scanner cuts text into records. It decides only on whole lines and whole
+// values, so the records are the same however the bytes arrive.
+type scanner struct {
+	buffer
+	records  []Record
+	searched int  // bytes of rest known to hold no line break
+	tried    int  // bytes of rest known to hold no whole value
+	oneLine  bool // the last JSON value stood alone on its line
+	midLine  bool // rest starts after a value on the same line
+	prose    bool // the log has text that is not JSON
+	skipping skipping
+	item     int // the next element's number, while inside a huge array
+}
+
+type skipping uint8
+
+const (
+	nothing      skipping = iota
+	indentedRest          // of a broken multi-line value: its inner objects are not records
+	restOfLine            // of a line that is too long
+)
+
+// Next appends the records that have come in, and waits only if there are none.
+// It returns io.EOF after the last, or a Problem if the input cannot be read.
+func (l *Log) Next(records []Record) ([]Record, error) {
+	s := &l.scanner
+	if s.input == nil {
+		if err := l.start(); err != nil {
+			return records, err
+		}
+	}
+	s.records = records
+	defer func() { s.records = nil }()
+	for {
+		for s.rest != "" && s.step() {
+		}
+		switch {
+		case len(s.records) > len(records):
+			return s.records, nil
+		case s.err != nil:
+			return records, Problem{Source: l.name, Line: s.line, Cause: describe(s.err)}
+		case s.ended && s.item > 0:
+			s.item = 0
+			s.broken(0, "the array is cut off")
+		case s.ended:
+			return records, io.EOF
+		default:
+			s.fill()
+		}
+	}
+}
+
+func (l *Log) start() error {
+	input, err := l.decoded()
+	if err != nil {
+		return Problem{Source: l.name, Cause: describe(err)}
+	}
+	s := &l.scanner
+	s.buffer = buffer{input: input, line: 1}
+	if l.again != &l.spool {
+		s.hint = l.size
+	}
+	const sniffed = 512
+	for !s.ended && len(s.rest) < sniffed && !strings.Contains(s.rest, "\n") || len(s.rest) <= 4 && s.hint > 0 && !s.ended {
+		s.fill()
+	}
+	head := s.rest[:min(len(s.rest), sniffed)]
+	if start := strings.TrimLeft(head, "\x00"); strings.Contains(head, "\x00") && !strings.HasPrefix(start, `{"`) {
+		return Problem{Source: l.name, Cause: "this is binary data, not a log" + binaryHint(head), NotALog: true}
+	}
+	return nil
+}
+
+func binaryHint(head string) string {
+	switch {
+	case strings.HasPrefix(head, "SQLite format"):
+		return " (a SQLite database: export the conversation as JSON first)"
+	case strings.HasPrefix(head, "PK"), strings.Contains(head, "ustar"):
+		return " (an archive: unpack it first)"
+	}
+	return ""
+}
+
+// step scans a line or a value, and reports false if it needs more input.
+func (s *scanner) step() bool {
+	if s.item > 0 {
+		return s.stepItem()
+	}
+	end, whole := s.lineEnd()
+	if s.skipping == restOfLine {
+		if s.skipLine(end); whole {
+			s.skipping = nothing
+		}
+		s.searched = 0
+		return whole
+	}
+	line := s.rest[:end]
+	text := trimLeft(line)
+	switch {
+	case len(line) > hugeArray && startsArray(text):
+		s.enterArray(len(line) - len(text))
+	case len(line) > maxRecord:
+		s.broken(0, tooBig)
+		s.skipping = restOfLine
+	case !whole:
+		return false
+	case text == "", s.skipping == indentedRest && strings.ContainsRune(" \t}]", rune(line[0])):
+		s.finishLine(end)
+	case s.oneLine && !s.midLine && looksWhole(text):
+		s.skipping = nothing
+		s.emit(Record{Kind: Unparsed, Text: strings.TrimRight(text, " \t\r")}, len(line)-len(text))
+		s.finishLine(end)
+	default:
+		s.skipping = nothing
+		return s.searchLine(line)
+	}
+	return true
+}
+
+var tooBig = fmt.Sprintf("the record is larger than %d MB", maxRecord>>20)
+
+// trimLeft drops what may stand before a record: white space, a byte order mark,
+// the separator of RFC 7464, and the zeros that a truncated file is padded with.
+func trimLeft(line string) string {
+	if line != "" && line[0] == '{' {
+		return line
+	}
+	return strings.TrimLeft(line, " \t\r\ufeff\x1e\x00")
+}
+
+func looksWhole(text string) bool {
+	text = strings.TrimRight(text, " \t\r")
+	last := text[len(text)-1]
+	return strings.HasPrefix(text, `{"`) && last == '}' || strings.HasPrefix(text, "[{\"") && last == ']'
+}
+
+func (s *scanner) lineEnd() (end int, whole bool) {
+	if at := strings.IndexByte(s.rest[s.searched:], '\n'); at >= 0 {
+		s.searched += at
+		return s.searched, true
+	}
+	s.searched = len(s.rest)
+	return len(s.rest), s.ended
+}
+
+func (s *scanner) finishLine(end int) {
+	s.skipLine(end)
+	s.searched, s.tried, s.midLine = 0, 0, false
+}
+
+// advance moves past n bytes, to the middle of a line.
+func (s *scanner) advance(n int) {
+	s.skip(n)
+	s.searched, s.tried, s.midLine = max(0, s.searched-n), 0, true
+}
+
+// emit adds a record that starts at an offset in the current line.
+func (s *scanner) emit(r Record, at int) {
+	r.Offset, r.Line = s.offset+int64(at), s.line
+	s.records = append(s.records, r)
+}
+
+func (s *scanner) broken(at int, cause string) { s.emit(Record{Kind: Broken, Cause: cause}, at) }
+
+// parse reads the value at an offset in rest. Without a doc or an error, it needs more input.
+func (s *scanner) parse(at int) (doc *tape.Doc, end int, err *tape.SyntaxError) {
+	if !s.worthRetrying() {
+		return nil, 0, nil
+	}
+	doc = new(tape.Doc)
+	end, err = doc.ParsePrefix(s.rest[at:])
+	if err != nil && err.Cut && !s.ended && len(s.rest) <= maxRecord {
+		s.tried = len(s.rest)
+		return nil, 0, nil
+	}
+	s.tried = 0
+	return doc, end, err
+}
+
+// worthRetrying keeps a big value that comes in small pieces from being parsed once for each.
+func (s *scanner) worthRetrying() bool {
+	if s.tried < blockSize || s.ended || len(s.rest) >= min(2*s.tried, maxRecord) {
+		return true
+	}
+	tail := strings.TrimRight(s.rest[len(s.rest)-8:], " \r\n")
+	return strings.HasSuffix(tail, "\n}") || strings.HasSuffix(tail, "\n]")
+}
+
+func (s *scanner) emitValue(doc *tape.Doc, at, length int, r Record) {
+	r.Kind, r.Text, r.Value = JSON, s.rest[at:at+length], doc.Root()
+	multiLine := strings.IndexByte(r.Text, '\n') >= 0
+	doc.Origin = tape.Origin{Offset: s.offset + int64(at), Line: s.line, Verbatim: true, MultiLine: multiLine}
+	s.emit(r, at)
+	s.advance(at + length)
+}

@@ -1,0 +1,146 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+)
+
+// searchLine finds the first JSON that starts in a line, wherever it ends. It
+// reports false if it needs more input.
+func (s *scanner) searchLine(line string) bool {
+	for at := 0; ; {
+		next := strings.IndexAny(line[at:], "{[")
+		if next < 0 {
+			s.takeText(line)
+			return true
+		}
+		at += next
+		opens, known := opensJSON(s.rest[at:])
+		if !known && !s.ended && len(s.rest) <= maxRecord {
+			return false
+		}
+		if !opens && (known || s.prose || trimLeft(line[:at]) != "") {
+			at++
+			continue
+		}
+		prefix := trimLeft(line[:at])
+		if s.isTorn(prefix, line) {
+			s.takeText(line)
+			return true
+		}
+		doc, length, err := s.parse(at)
+		switch {
+		case startsArray(s.rest[at:]) && (length > hugeArray || err != nil && err.Offset > hugeArray || s.tried-at > hugeArray):
+			s.enterArray(at)
+		case doc == nil:
+			return false
+		case err == nil:
+			s.oneLine = prefix == "" && at+length <= len(line)
+			s.prose = s.prose || prefix != "" && !s.midLine
+			s.emitValue(doc, at, length, Record{Prefix: prefix})
+		case !s.takeBroken(line, at, err):
+			if at += max(1, err.Offset); at < len(line) {
+				continue
+			}
+			s.takeText(line)
+		}
+		return true
+	}
+}
+
+// opensJSON reports whether text starts as an object with a member or a list of
+// objects does: prose is full of other brackets. It is not known if text ends first.
+func opensJSON(text string) (opens, known bool) {
+	at := 0
+	for lists := 0; text[at] == '['; lists++ {
+		if lists == 3 {
+			return true, true
+		}
+		if at = tape.SkipSpace(text, at+1); at == len(text) {
+			return false, false
+		}
+	}
+	if text[at] != '{' {
+		return false, true
+	}
+	if at = tape.SkipSpace(text, at+1); at == len(text) {
+		return false, false
+	}
+	return text[at] == '"', true
+}
+
+// isTorn reports whether a line is the end of a record whose start is lost.
+func (s *scanner) isTorn(before, line string) bool {
+	return !s.midLine && (!s.prose || s.oneLine) && strings.Contains(before, `":`) &&
+		strings.HasSuffix(strings.TrimRight(line, " \r"), "}")
+}
+
+// takeText takes a line in which no JSON starts.
+func (s *scanner) takeText(line string) {
+	text := strings.TrimRight(trimLeft(line), " \t\r")
+	switch {
+	case s.midLine:
+	case s.isTorn(line, line):
+		s.broken(0, "the line starts in the middle of a JSON record")
+	case text == "{}" || text == "[]":
+		s.emit(Record{Kind: Unparsed, Text: text}, strings.Index(line, text))
+	case s.oneLine && strings.HasPrefix(text, "{"):
+		s.broken(0, "the line is not valid JSON")
+	default:
+		s.prose = true
+		s.emit(Record{Kind: Prose, Text: strings.TrimRight(line, "\r")}, 0)
+	}
+	s.finishLine(len(line))
+}
+
+// logKeys tell a broken log record from a snippet of other JSON in prose.
+var logKeys = []string{`"role"`, `"messages"`, `"tool`, `"function`, `"request`, `"jsonrpc"`, `"choices"`, `"contents"`, `"type"`}
+
+// takeBroken reports JSON that does not parse, unless it is only part of the prose.
+func (s *scanner) takeBroken(line string, at int, err *tape.SyntaxError) bool {
+	text := s.rest[at:]
+	alone := trimLeft(line[:at]) == ""
+	if !alone || s.prose && !s.oneLine {
+		parsed := text[:err.Offset]
+		if !slices.ContainsFunc(logKeys, func(key string) bool { return strings.Contains(parsed, key) }) {
+			return false
+		}
+	}
+	kind, cause := Broken, brokenCause(text, s.line, err)
+	after, ownLine := text[err.Offset:], line[at:]
+	nextLine := strings.TrimPrefix(text[len(ownLine):], "\n")
+	switch {
+	case err.Cut && !s.ended:
+		cause = tooBig
+	case err.Offset > len(ownLine) && len(ownLine) > 2 && strings.HasPrefix(nextLine, "{"):
+		cause = brokenCause(ownLine, s.line, &tape.SyntaxError{Cut: true})
+	case s.prose && (strings.HasPrefix(after, ".") || strings.HasPrefix(after, "…")):
+		kind = Sketch
+	}
+	s.emit(Record{Kind: kind, Cause: cause}, at)
+	s.finishLine(len(line))
+	s.skipping = indentedRest
+	return true
+}
+
+func brokenCause(text string, line int, err *tape.SyntaxError) string {
+	before := text[:err.Offset]
+	lines := strings.Count(strings.TrimRight(before, "\r\n"), "\n")
+	atLineEnd := strings.HasPrefix(text[err.Offset:], "\n")
+	switch {
+	case err.TooDeep:
+		return err.Error()
+	case lines == 0 && (err.Cut || atLineEnd):
+		return "the JSON is cut off at the end of the line"
+	case err.Cut:
+		return fmt.Sprintf("the JSON that starts here is cut off after %d lines", lines+1)
+	}
+	column := len(before) - strings.LastIndexByte(before, '\n')
+	if lines = strings.Count(before, "\n"); lines > 0 {
+		return fmt.Sprintf("the JSON that starts here breaks at line %d, column %d: %v", line+lines, column, err)
+	}
+	return fmt.Sprintf("invalid JSON at column %d: %v", column, err)
+}
