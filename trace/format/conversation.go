@@ -1,0 +1,170 @@
+package format
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+// conversation is a trace being built from messages.
+type conversation struct {
+	*trace.Builder
+	keys int // how many response keys have been made
+	// release lets the reader forget the conversation when it ends.
+	release func()
+	// version and idleSince tell the reader when the conversation last changed.
+	version, idleSince int
+	reported           int // the version that the hooks last saw
+}
+
+func newConversation(store trace.Store, source, format string, promises trace.Promises, start tape.Value) *conversation {
+	c := &conversation{Builder: trace.NewBuilder(store)}
+	t := c.Trace()
+	t.Source, t.Format, t.Promises, t.Line = source, format, promises, start.Origin().Line
+	return c
+}
+
+// describe names the trace and its model, unless they are known or the values are absent.
+func (c *conversation) describe(id, model string) {
+	t := c.Trace()
+	if t.ID == "" {
+		t.ID = strings.Clone(id)
+	}
+	if t.Model == "" {
+		t.Model = strings.Clone(model)
+	}
+}
+
+// newKey makes a key for a response that the log does not name.
+func (c *conversation) newKey() string {
+	c.keys++
+	return strconv.Itoa(c.keys)
+}
+
+// span refers to a value's text: a string's content, or any other value's JSON.
+func (c *conversation) span(v tape.Value) trace.Span {
+	if !v.Exists() {
+		return trace.Span{}
+	}
+	origin := v.Doc().Origin
+	offset, length := origin.Offset+int64(v.Offset()), len(v.Raw())
+	switch {
+	case !origin.Verbatim:
+		return c.Hold(v.Text())
+	case v.Kind() == tape.String:
+		return trace.StringSpan(offset, length)
+	}
+	return trace.RawSpan(offset, length)
+}
+
+func (c *conversation) spanOf(b body) trace.Span {
+	switch {
+	case b.literal != "":
+		return c.Hold(b.literal)
+	case !b.blocks || b.value.Kind() != tape.Array || !isBlockList(b.value):
+		return c.span(b.value)
+	}
+	var joined trace.Span
+	for _, block := range b.value.Items() {
+		joined = c.Join(joined, c.span(blockContent(block)))
+	}
+	return joined
+}
+
+// isBlockList tells content blocks from a payload that happens to be a list.
+func isBlockList(list tape.Value) bool {
+	for _, block := range list.Items() {
+		if blockContent(block) != block {
+			return true
+		}
+	}
+	return false
+}
+
+// placeOf is where a record stands, with its index in a message list or trace.NoMessage.
+func placeOf(record tape.Value, index int) trace.Place {
+	origin := record.Origin()
+	return trace.Place{Line: int32(origin.Line), Message: int32(index), Record: trace.RawSpan(origin.Offset, origin.Length)}
+}
+
+// within is a place in the same record, on the line of one of its values.
+func within(place trace.Place, v tape.Value) trace.Place {
+	if v.Exists() {
+		place.Line = int32(v.Origin().Line)
+	}
+	return place
+}
+
+// add turns a message into events. Assistant messages with the same key are one response.
+func (c *conversation) add(m *message, index int, key string) {
+	place := placeOf(m.at, index)
+	turn := trace.TurnEvent{Role: m.role, Time: m.time, Place: place}
+	if m.role == trace.Assistant {
+		if turn.Key = key; key == "" {
+			turn.Key = c.newKey()
+		}
+	} else if m.role == trace.Tool {
+		turn.Role = trace.User
+	}
+	flush := func() {
+		if !turn.Text.IsEmpty() || !turn.Reasoning.IsEmpty() {
+			c.Turn(turn)
+			turn.Text, turn.Reasoning = trace.Span{}, trace.Span{}
+		}
+	}
+	answered, waiting := false, false
+	for i := range m.parts {
+		p := &m.parts[i]
+		// What follows the provider's own results in a response is an answer to them.
+		if answered && !waiting && p.kind != resultPart && m.role == trace.Assistant {
+			turn.Key, answered = c.newKey(), false
+		}
+		switch p.kind {
+		case textPart:
+			if turn.Text.IsEmpty() {
+				turn.Place = within(place, p.body.value)
+			}
+			turn.Text = c.Join(turn.Text, c.spanOf(p.body))
+		case reasoningPart:
+			turn.Reasoning = c.Join(turn.Reasoning, c.spanOf(p.body))
+		case callPart:
+			flush()
+			waiting = waiting || p.traits&trace.ProviderRun == 0
+			c.issue(p, within(place, p.at), m.time, turn.Key)
+		case resultPart:
+			flush()
+			answered = true
+			c.deliver(p, within(place, p.at), m.time)
+		}
+	}
+	flush()
+}
+
+func (c *conversation) issue(p *part, place trace.Place, at trace.Time, key string) *trace.Call {
+	return c.Call(trace.CallEvent{
+		ID: p.id, Tool: p.tool, Arguments: c.spanOf(p.body), Time: cmp.Or(p.time, at),
+		Place: place, Traits: p.traits, Outcome: p.status, Key: key,
+	})
+}
+
+func (c *conversation) deliver(p *part, place trace.Place, at trace.Time) *trace.Result {
+	return c.Result(trace.ResultEvent{
+		ID: p.id, NumericID: p.traits&trace.NumericID != 0, Tool: p.tool, Payload: c.spanOf(p.body), Status: p.status,
+		Time: cmp.Or(p.time, at), Duration: p.duration, HasDuration: p.timed, Place: place, Unseen: p.unseen,
+	})
+}
+
+// hasOpenCall reports whether one of the latest calls still waits for its result.
+func (c *conversation) hasOpenCall() bool {
+	const latest = 64
+	calls := c.Trace().Calls
+	for _, call := range calls[max(0, len(calls)-latest):] {
+		if call.Status() == trace.Pending {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,147 @@
+package format
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+// conversationKey is the name that a record gives to its conversation, if any.
+func conversationKey(record tape.Value) string {
+	var traceID tape.Value
+	for key, value := range record.Members() {
+		switch key {
+		case "conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId":
+			if value.Exists() {
+				return value.Text()
+			}
+		case "trace_id", "traceId":
+			traceID = value
+		}
+	}
+	return traceID.Text()
+}
+
+// recordTime reads the usual names for when a record was written.
+func recordTime(record tape.Value) trace.Time {
+	for key, value := range record.Members() {
+		switch key {
+		case "timestamp", "time", "ts", "@timestamp", "created_at", "createdAt":
+			if at := timeOf(value); at != 0 {
+				return at
+			}
+		case "timestamp_ms", "time_ms", "ts_ms", "t_ms", "at_ms":
+			return millisecondsOf(value)
+		}
+	}
+	return 0
+}
+
+var timeLayouts = []string{time.RFC3339Nano, "2006-01-02T15:04:05.999999999", "2006-01-02T15:04:05.999999999Z0700", "2006-01-02T15:04:05.999999999Z07"}
+
+// timeOf reads a date and time, or a count since the epoch in the unit that
+// its size implies. A time without a zone is taken as UTC.
+func timeOf(v tape.Value) trace.Time { return parseTime(v.Text()) }
+
+func parseTime(text string) trace.Time {
+	if len(text) >= len("2006-01-02T15:04:05") && text[4] == '-' {
+		if text[10] == ' ' {
+			text = text[:10] + "T" + strings.Replace(strings.TrimSuffix(text[11:], " UTC"), " ", "", 1)
+		}
+		for _, layout := range timeLayouts {
+			if at, err := time.Parse(layout, text); err == nil && at.Year() >= 1970 && at.Year() < 2262 {
+				return trace.Time(at.UnixNano())
+			}
+		}
+		return 0
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	// A small number counts from some start in some unit, and neither can be told.
+	if err != nil || !(number >= 1e8 && number < math.MaxInt64) {
+		return 0
+	}
+	unit := int64(1)
+	for number*float64(unit) < 1e17 {
+		unit *= 1000
+	}
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil && whole <= math.MaxInt64/unit {
+		return trace.Time(whole * unit)
+	}
+	if micros := math.Round(number * float64(unit) / 1e3); micros < math.MaxInt64/1e3 {
+		return trace.Time(micros) * 1e3
+	}
+	return 0
+}
+
+// millisecondsOf reads a time that is known to be in milliseconds, from the epoch or from any start.
+func millisecondsOf(v tape.Value) trace.Time {
+	number, ok := v.Float()
+	if !ok || !(number >= 0 && number < 9e12) {
+		return 0
+	}
+	// Zero means unknown, so a clock that starts at zero is moved by a nanosecond.
+	at := trace.Time(math.Round(number*1e3)) * 1e3
+	if number < 1e11 {
+		at++
+	}
+	return at
+}
+
+// recordDuration reads a duration whose name or value gives its unit.
+func recordDuration(record tape.Value) (time.Duration, bool) {
+	for key, value := range record.Members() {
+		if !strings.HasPrefix(key, "duration") && !strings.HasPrefix(key, "latency") && !strings.HasPrefix(key, "elapsed") && !strings.HasPrefix(key, "took") {
+			continue
+		}
+		number, isNumber := value.Float()
+		if !isNumber {
+			if d, err := time.ParseDuration(strings.ReplaceAll(value.Str(), " ", "")); err == nil && d >= 0 {
+				return d, true
+			}
+			continue
+		}
+		var unit time.Duration
+		switch strings.ToLower(strings.TrimPrefix(trimDurationWord(key), "_")) {
+		case "ms", "millis", "milliseconds":
+			unit = time.Millisecond
+		case "s", "sec", "secs", "seconds":
+			unit = time.Second
+		case "us", "micros":
+			unit = time.Microsecond
+		case "ns", "nanos":
+			unit = time.Nanosecond
+		}
+		if nanos := number * float64(unit); unit != 0 && nanos >= 0 && nanos < math.MaxInt64 {
+			return time.Duration(math.Round(nanos)), true
+		}
+	}
+	return 0, false
+}
+
+func trimDurationWord(key string) string {
+	for _, word := range []string{"duration", "latency", "elapsed", "took", "_time", "Time"} {
+		key = strings.TrimPrefix(key, word)
+	}
+	return key
+}
+
+func timeBetween(start, end trace.Time) time.Duration { return time.Duration(end - start) }
+
+// prefixTime finds a date and time in the text that a logger wrote before a record.
+func prefixTime(prefix string) trace.Time {
+	const seconds = len("2006-01-02T15:04:05")
+	for at := 0; at+seconds <= len(prefix); at++ {
+		if text := prefix[at:]; text[4] == '-' && text[7] == '-' && text[13] == ':' {
+			end := seconds
+			for end < len(text) && strings.IndexByte("0123456789.,:+Z", text[end]) >= 0 {
+				end++
+			}
+			return parseTime(strings.TrimRight(text[:end], ".,:"))
+		}
+	}
+	return 0
+}

@@ -1,0 +1,240 @@
+package format
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+// A request log sends the whole history again with each request. Folding finds
+// the thread that a request goes on from, and adds only what is new.
+
+// threads finds open threads by what a later request would repeat of them.
+type threads struct {
+	byHistory  map[uint64][]*thread
+	byCall     map[string]*thread
+	byResponse map[string]*thread
+	byKey      map[string]*thread // logs with a message to a line
+	latest     *thread
+}
+
+// folding is what a thread remembers of its last exchange.
+type folding struct {
+	history   uint64 // the hash of the last request's history
+	anchor    string // the ID of its last call, and
+	sinceCall int    // how many messages followed that call's
+	awaiting  bool   // the request has no response yet
+	replyID   string
+	replyText string // the start of the response's text
+	replied   []*trace.Call
+	arguments map[string]uint64 // by call ID, as last resent
+}
+
+// outline is a history without its texts.
+type outline struct {
+	messages []outlined
+	// sound reports that every call before the last batch has its result, and every result its call.
+	sound bool
+}
+
+type outlined struct {
+	value tape.Value
+	hash  uint64 // of the history up to and including this message
+	role  trace.Role
+	calls []part
+	text  body
+}
+
+var historySeed = maphash.MakeSeed()
+
+func outlineOf(d *dialect, history tape.Value) outline {
+	o := outline{sound: true}
+	var m message
+	var hash uint64
+	mix := func(text string) { hash = (hash^maphash.String(historySeed, text))*0x9e3779b97f4a7c15 + 1 }
+	open := map[string]int{}
+	for _, value := range history.Items() {
+		m.reset(value)
+		d.decode(value, &m)
+		entry := outlined{value: value, role: m.role}
+		for _, p := range m.parts {
+			switch {
+			case p.kind == callPart:
+				entry.calls, open[p.id] = append(entry.calls, p), len(o.messages)
+				if mix(p.tool + p.id); !isUniqueID(p.id) {
+					mix(tape.Canonical(p.body.text()))
+				}
+			case p.kind == resultPart:
+				_, known := open[p.id]
+				o.sound = o.sound && known
+				delete(open, p.id)
+				mix(p.id)
+				mix(p.body.literal + p.body.value.Raw())
+			// Instructions often hold the time of day, and clients drop reasoning.
+			case p.kind == textPart && m.role != trace.System:
+				entry.text = p.body
+				mix(p.body.literal + p.body.value.Raw())
+			}
+		}
+		entry.hash = hash
+		o.messages = append(o.messages, entry)
+	}
+	for _, at := range open {
+		o.sound = o.sound && !slices.ContainsFunc(o.messages[at:], func(m outlined) bool { return m.role == trace.User && m.text != body{} })
+	}
+	return o
+}
+
+// isUniqueID tells a random ID from a counter, which other conversations use too.
+func isUniqueID(id string) bool {
+	const shortest = 9
+	return len(id) >= shortest && !strings.ContainsAny(id, ":.") && len(id)-strings.LastIndexByte(id, '_') > 6
+}
+
+// continuation is the thread that a history goes on from, and where its response or its news start.
+func (ts *threads) continuation(o outline, key string) (*thread, int) {
+	fits := func(th *thread, at int) bool {
+		id := th.Trace().ID
+		return (key == "" || id == "" || id == key) && at <= len(o.messages) && th.isEchoedBy(o.messages[at:])
+	}
+	for end := len(o.messages); end > 0; end-- {
+		for _, th := range ts.byHistory[o.messages[end-1].hash] {
+			if fits(th, end) {
+				return th, end
+			}
+		}
+	}
+	// A trimmed or edited history is known by its call IDs. One that trimming
+	// broke is a conversation of its own, so that the break is seen.
+	for at := len(o.messages) - 1; at >= 0 && o.sound; at-- {
+		for _, call := range o.messages[at].calls {
+			th := ts.byCall[call.id]
+			if th == nil {
+				continue
+			}
+			from := at + 1 + th.sinceCall
+			if call.id != th.anchor {
+				for from = at; from > 0 && o.messages[from-1].role == trace.Assistant; from-- {
+				}
+			} else if len(th.replied) == 0 && th.replyText == "" && from >= len(o.messages) {
+				continue
+			}
+			if fits(th, from) {
+				return th, from
+			}
+		}
+	}
+	return nil, 0
+}
+
+// isEchoedBy reports whether messages start with a copy of the thread's last response.
+func (th *thread) isEchoedBy(messages []outlined) bool {
+	if len(th.replied) == 0 && th.replyText == "" {
+		return true
+	}
+	for _, m := range messages {
+		if m.role != trace.Assistant {
+			break
+		}
+		for _, p := range m.calls {
+			if th.original(&p, nil) != nil {
+				return true
+			}
+		}
+		if !slices.ContainsFunc(th.replied, isClientCall) && strings.Contains(m.text.text(), th.replyText) {
+			return true
+		}
+	}
+	return false
+}
+
+func isClientCall(call *trace.Call) bool { return !call.Has(trace.ProviderRun) }
+
+// original is the call of the last response that a resent call copies. Clients
+// add and drop IDs, so without one on both sides a call is known by its tool and place.
+func (th *thread) original(resent *part, taken map[*trace.Call]bool) *trace.Call {
+	if call := th.Find(resent.id, false); call != nil && len(th.replied) > 0 && call.Issued >= th.replied[0].Issued && !call.Has(trace.SharedID) && !taken[call] {
+		return call
+	}
+	for _, call := range th.replied[min(len(taken), len(th.replied)):] {
+		if !taken[call] && (call.ID == resent.id || (call.ID == "" || resent.id == "") && call.Tool == resent.tool) {
+			return call
+		}
+	}
+	return nil
+}
+
+// skipEcho passes over the resent copy of the last response, and returns where the news start.
+func (th *thread) skipEcho(o outline, at int) int {
+	taken := map[*trace.Call]bool{}
+	for ; (len(th.replied) > 0 || th.replyText != "") && at < len(o.messages) && o.messages[at].role == trace.Assistant; at++ {
+		m := &o.messages[at]
+		for i := range m.calls {
+			p := &m.calls[i]
+			place := within(placeOf(m.value, at), p.at)
+			if call := th.original(p, taken); call != nil {
+				taken[call] = true
+				th.Name(call, p.id)
+				th.compare(call, p, place)
+			} else if p.traits&trace.ProviderRun == 0 {
+				th.issue(p, place, 0, "")
+			}
+		}
+	}
+	return at
+}
+
+// compareResent looks for changes to calls that earlier requests already sent.
+func (th *thread) compareResent(messages []outlined) {
+	for at, m := range messages {
+		for i := range m.calls {
+			p := &m.calls[i]
+			if call := th.Find(p.id, false); call != nil && isUniqueID(p.id) && th.Trace().Namesake(call) == nil {
+				th.compare(call, p, within(placeOf(m.value, at), p.at))
+			}
+		}
+	}
+}
+
+func (th *thread) compare(call *trace.Call, resent *part, place trace.Place) {
+	hash := maphash.String(historySeed, resent.tool) + maphash.String(historySeed, resent.body.literal+resent.body.value.Raw())
+	if isUniqueID(call.ID) {
+		if th.arguments[call.ID] == hash {
+			return
+		}
+		if th.arguments == nil {
+			th.arguments = map[string]uint64{}
+		}
+		th.arguments[call.ID] = hash
+	}
+	if call.Tool != resent.tool || !sameArguments(th.Trace().Text(call.Arguments), resent.body.text()) {
+		th.Rewrite(call, trace.Rewrite{Tool: resent.tool, Arguments: th.spanOf(resent.body), Place: place})
+	}
+}
+
+// sameArguments compares values. Clients respell JSON, drop nulls, and replace arguments that do not parse.
+func sameArguments(original, resent string) bool {
+	a, b := tape.Parse(cmp.Or(original, "{}")), tape.Parse(cmp.Or(resent, "{}"))
+	switch {
+	case original == resent || a.Kind() == tape.Absent && b.Kind() != tape.Absent:
+		return true
+	case a.Kind() != tape.Object || b.Kind() != tape.Object:
+		return tape.Canonical(original) == tape.Canonical(resent) || a.Len()+b.Len() == 0 && a.Kind() != tape.Absent && b.Kind() != tape.Absent && (!a.Exists() || !b.Exists())
+	}
+	return slices.Equal(setMembers(a), setMembers(b))
+}
+
+func setMembers(object tape.Value) []string {
+	var members []string
+	for key, value := range object.Members() {
+		if value.Exists() {
+			members = append(members, string(value.AppendCanonical([]byte(key+"\x00"))))
+		}
+	}
+	slices.Sort(members)
+	return members
+}

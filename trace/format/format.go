@@ -1,0 +1,88 @@
+// Package format turns a log's records into traces. Only this package knows any format's field names.
+//
+// A dialect is a way to write a message, and works in every container: a list, a
+// request, a request and its response, a line of its own. A journal is a log whose
+// records make sense only together, such as a coding agent's session file.
+package format
+
+import (
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+// dialects are tried in order. Where several are merely plausible, the first is taken.
+var dialects = []*dialect{
+	openAIChat,
+	anthropic,
+}
+
+// journals are tried in order, and before any dialect.
+var journals = []*journal{
+	claudeCode,
+	eventLog,
+}
+
+// confidence is how sure a dialect is that some JSON is its own.
+type confidence uint8
+
+const (
+	foreign   confidence = iota
+	plausible            // several dialects write it this way
+	certain
+)
+
+type dialect struct {
+	name, summary string
+	promises      trace.Promises
+	// mergesRoles makes consecutive assistant messages one response.
+	mergesRoles bool
+	// claims rates one element of a message list.
+	claims func(m tape.Value) confidence
+	decode func(m tape.Value, out *message)
+	// request finds the history in a request body.
+	request func(body tape.Value) request
+	// response decodes a response body, and reports whether it is one.
+	response func(body tape.Value, out *reply) bool
+}
+
+// request is what a request body says.
+type request struct {
+	history tape.Value // a list of messages
+	system  tape.Value // instructions given apart from the history
+	// previous names the response whose history the server holds, and held is set whenever it holds any.
+	previous string
+	held     bool
+}
+
+// reply is what a response body says.
+type reply struct {
+	id, model string
+	time      trace.Time
+	message   message
+}
+
+type journal struct {
+	name, summary string
+	claims        func(record tape.Value) bool
+	open          func(*reader) journalReader
+}
+
+// journalReader reads one log's records in order. It may not keep a Value without Keep.
+type journalReader interface {
+	read(record tape.Value)
+}
+
+// Info describes a format.
+type Info struct{ Name, Summary string }
+
+// List describes every format that Options.From can name.
+func List() []Info {
+	var list []Info
+	for _, d := range dialects {
+		list = append(list, Info{d.name, d.summary})
+	}
+	for _, j := range journals {
+		list = append(list, Info{j.name, j.summary})
+	}
+	return list
+}

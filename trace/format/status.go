@@ -1,0 +1,83 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+// statusNamed reads the usual words for how a call stands. Pending means that it has not ended.
+func statusNamed(word string) (trace.Status, bool) {
+	switch strings.ToLower(word) {
+	case "ok", "success", "succeeded", "successful", "completed", "complete", "done", "finished", "fulfilled":
+		return trace.OK, true
+	case "error", "errored", "failed", "failure", "fail", "exception", "rejected":
+		return trace.Error, true
+	case "timeout", "timed_out", "timed-out", "timedout", "deadline_exceeded":
+		return trace.Timeout, true
+	case "cancelled", "canceled", "aborted", "denied", "declined", "interrupted", "skipped":
+		return trace.Cancelled, true
+	case "pending", "running", "progress", "in_progress", "in-progress", "started", "queued", "partial", "streaming":
+		return trace.Pending, true
+	}
+	return trace.OK, false
+}
+
+func errorIf(failed bool) trace.Status {
+	if failed {
+		return trace.Error
+	}
+	return trace.OK
+}
+
+// isSet reports whether an error field holds anything.
+func isSet(v tape.Value) bool {
+	switch v.Raw() {
+	case "", "null", "false", "0", `""`, "{}", "[]":
+		return false
+	}
+	return true
+}
+
+// exitFailed reports whether a value is a non-zero exit code.
+func exitFailed(code tape.Value) bool {
+	number, ok := code.Float()
+	return ok && number != 0
+}
+
+// statusOfPayload is for formats without an error flag. It calls a result an
+// error only when the payload is unmistakably one.
+func statusOfPayload(payload tape.Value) trace.Status {
+	const longestError = 4096
+	if payload.Kind() == tape.Array && payload.Len() == 1 {
+		payload = blockContent(payload.At(0))
+	}
+	raw := payload.Raw()
+	switch {
+	case len(raw) < 2:
+		return trace.OK
+	case payload.Kind() == tape.String && raw[1] != '{':
+		return errorIf(announcesError(raw[1:]))
+	case len(raw) > longestError || !strings.Contains(raw, "rror") && !strings.Contains(raw, "exit"):
+		return trace.OK
+	}
+	object := payload.Unfold()
+	reason := object.Get("error")
+	// A number under "error" is a measurement, and a failed status without a reason may be the data asked for.
+	return errorIf(isSet(reason) && reason.Kind() != tape.Number && object.Len() <= 4 ||
+		object.Get("status").Str() == "error" && object.Has("message") && object.Len() <= 3 ||
+		object.First("isError", "is_error").Bool() || exitFailed(object.First("exit_code", "exitCode")))
+}
+
+func announcesError(text string) bool {
+	if text == "" || text[0]|0x20 != 'e' && text[0] != 'T' {
+		return false
+	}
+	for _, start := range []string{"Error:", "ERROR:", "error:", "Error executing", "Error calling", "Error running", "Exception:", "Traceback (most recent call last)"} {
+		if strings.HasPrefix(text, start) {
+			return true
+		}
+	}
+	return false
+}

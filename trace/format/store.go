@@ -1,0 +1,38 @@
+package format
+
+import (
+	"sync/atomic"
+
+	"github.com/crosswire-tui/crosswire/trace/source"
+)
+
+// recordStore serves the texts of a trace that is one record, from memory.
+type recordStore struct {
+	text   string
+	offset int64
+}
+
+func (s recordStore) Read(offset int64, length int) (string, error) {
+	return s.text[offset-s.offset:][:length], nil
+}
+
+// recentStore serves texts from the record being read, and older ones from the log.
+type recentStore struct {
+	log    *source.Log
+	recent atomic.Pointer[recordStore]
+}
+
+func (s *recentStore) remember(record *source.Record) {
+	// A short text is as quick to read again as to keep track of.
+	const worthKeeping = 4096
+	if len(record.Text) >= worthKeeping && record.Value.Exists() && record.Value.Doc().Origin.Verbatim {
+		s.recent.Store(&recordStore{record.Text, record.Offset})
+	}
+}
+
+func (s *recentStore) Read(offset int64, length int) (string, error) {
+	if recent := s.recent.Load(); recent != nil && offset >= recent.offset && offset+int64(length) <= recent.offset+int64(len(recent.text)) {
+		return recent.Read(offset, length)
+	}
+	return s.log.Read(offset, length)
+}
