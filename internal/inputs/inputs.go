@@ -1,0 +1,118 @@
+// Package inputs turns the paths on a command line into logs to read.
+package inputs
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/crosswire-tui/crosswire/trace/source"
+)
+
+// Input is a log that has not been opened yet.
+type Input struct {
+	Name   string
+	Size   int64 // zero when it is unknown
+	IsFile bool  // a regular file, which can be opened again
+	// Found marks a file that was met in a directory: nobody said that it is a log.
+	Found bool
+	open  func() (*source.Log, error)
+}
+
+// Open opens the input, or says why it cannot.
+func (in Input) Open() (*source.Log, source.Problem) {
+	log, err := in.open()
+	problem := source.Problem{Source: in.Name}
+	if err != nil && !errors.As(err, &problem) {
+		problem.Cause = err.Error()
+	}
+	return log, problem
+}
+
+// Weigh makes it a minor matter that a file met in a directory is not a log.
+func (in Input) Weigh(p source.Problem) source.Problem {
+	p.Minor = p.Minor || in.Found && p.NotALog
+	return p
+}
+
+// Text is a log in memory.
+func Text(name, text string) Input {
+	return Input{Name: name, Size: int64(len(text)), open: func() (*source.Log, error) { return source.FromString(name, text), nil }}
+}
+
+// Stream is a log that can be read only once.
+func Stream(name string, r io.Reader) Input {
+	return Input{Name: name, open: func() (*source.Log, error) { return source.FromReader(name, r), nil }}
+}
+
+// StdinName is what standard input is called in reports.
+const StdinName = "<stdin>"
+
+// Expand lists the inputs that paths name. A directory stands for the files
+// below it, and "-" or no path at all for standard input.
+func Expand(paths []string, stdin io.Reader) []Input {
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	var list []Input
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		switch {
+		case path == "-":
+			list = append(list, Stream(StdinName, stdin))
+		case err == nil && info.IsDir():
+			before := len(list)
+			if list = appendDirectory(list, path); len(list) == before {
+				list = append(list, failed(path, errors.New("the directory holds no files")))
+			}
+		default:
+			list = append(list, file(path, info))
+		}
+	}
+	return list
+}
+
+// file is the input at path. Without info, opening it will say what is wrong.
+func file(path string, info fs.FileInfo) Input {
+	in := Input{Name: path, open: func() (*source.Log, error) { return source.Open(path) }}
+	if info != nil && info.Mode().IsRegular() {
+		in.IsFile, in.Size = true, info.Size()
+	}
+	return in
+}
+
+func failed(path string, err error) Input {
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
+		err = pathError.Err
+	}
+	return Input{Name: path, open: func() (*source.Log, error) { return nil, err }}
+}
+
+// appendDirectory follows links to files but not to directories, so it cannot loop.
+func appendDirectory(list []Input, directory string) []Input {
+	entries, err := os.ReadDir(directory)
+	if err != nil {
+		return append(list, failed(directory, err))
+	}
+	for _, entry := range entries {
+		path := filepath.Join(directory, entry.Name())
+		if entry.IsDir() {
+			if entry.Name() != ".git" {
+				list = appendDirectory(list, path)
+			}
+			continue
+		}
+		info, err := os.Stat(path)
+		in := file(path, info)
+		if err != nil || !in.IsFile {
+			// Opening a named pipe would wait for a writer that may never come.
+			in = failed(path, source.Problem{Source: path, Cause: "not a regular file", NotALog: true, Minor: true})
+		}
+		in.Found = true
+		list = append(list, in)
+	}
+	return list
+}
