@@ -1,0 +1,56 @@
+package digest
+
+// Totals add up traces.
+type Totals struct {
+	Traces   int `json:"traces"`
+	Calls    int `json:"calls"`
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	Notes    int `json:"notes"`
+	Timed    int `json:"timed_calls"`
+	Answers  int `json:"answers"`
+	Traced   int `json:"traced_answers"`
+	Excused  int `json:"excused"`
+	// Ordered counts the calls in logs that tell the true completion order.
+	Ordered int `json:"calls_in_true_completion_order"`
+}
+
+// Totals counts one trace.
+func (t *Trace) Totals() Totals {
+	j := t.Judged
+	totals := Totals{Traces: 1, Calls: j.Calls, Timed: j.Timed, Answers: j.Answers, Traced: j.Traced, Excused: j.Excused}
+	if j.TrueOrder {
+		totals.Ordered = j.Calls
+	}
+	for _, f := range t.Findings {
+		*totals.count(f.Severity)++
+	}
+	return totals
+}
+
+func (t *Totals) count(severity Severity) *int {
+	return [...]*int{Note: &t.Notes, Warning: &t.Warnings, Error: &t.Errors}[severity]
+}
+
+// AtLeast counts the findings of a severity or a worse one.
+func (t Totals) AtLeast(severity Severity) int {
+	count := 0
+	for ; severity <= Error; severity++ {
+		count += *t.count(severity)
+	}
+	return count
+}
+
+// Add adds other to t.
+func (t *Totals) Add(other Totals) {
+	t.Traces += other.Traces
+	t.Calls += other.Calls
+	t.Errors += other.Errors
+	t.Warnings += other.Warnings
+	t.Notes += other.Notes
+	t.Timed += other.Timed
+	t.Answers += other.Answers
+	t.Traced += other.Traced
+	t.Excused += other.Excused
+	t.Ordered += other.Ordered
+}

@@ -1,0 +1,61 @@
+// Package cli is crosswire's command line. It only connects the stages.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/trace/source"
+)
+
+// exitCode ends a command that has already said why.
+type exitCode int
+
+const (
+	found      exitCode = 1 // there are findings, or differences
+	incomplete exitCode = 2 // the command could not do its whole job
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// Main runs the command in os.Args and returns its exit code.
+func Main() int {
+	err := newRoot().Execute()
+	var code exitCode
+	if err != nil && !errors.As(err, &code) {
+		complain(err.Error())
+		code = incomplete
+	}
+	return int(code)
+}
+
+func newRoot() *cobra.Command {
+	root := openCommand()
+	root.Version, root.SilenceErrors, root.SilenceUsage = versionName(), true, true
+	root.SetVersionTemplate("crosswire {{.Version}}\n")
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
+	})
+	root.AddCommand(checkCommand(), demoCommand())
+	return root
+}
+
+// version is set by the release build.
+var version string
+
+func versionName() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "" {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return version
+}
+
+func complain(message string) { fmt.Fprintln(os.Stderr, "crosswire:", plain.Text(message)) }
+
+func tell(p source.Problem) { complain(strings.ReplaceAll(p.Error(), "\n", `\n`)) }

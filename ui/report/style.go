@@ -1,0 +1,27 @@
+package report
+
+import "github.com/crosswire-tui/crosswire/internal/digest"
+
+// Style is how text reports look.
+type Style struct{ Colour bool }
+
+// ink is a parameter of the terminal's Select Graphic Rendition. The sixteen basic colours follow the user's theme.
+type ink string
+
+const (
+	bold   ink = "1"
+	faint  ink = "2"
+	red    ink = "1;31"
+	green  ink = "1;32"
+	yellow ink = "1;33"
+	cyan   ink = "36"
+)
+
+var severityInk = [...]ink{digest.Note: cyan, digest.Warning: yellow, digest.Error: red}
+
+func (s Style) paint(with ink, text string) string {
+	if !s.Colour {
+		return text
+	}
+	return "\x1b[" + string(with) + "m" + text + "\x1b[0m"
+}
