@@ -1,13 +1,16 @@
 // Package ui is the debugger: it draws a session's traces in a terminal.
+//
+// The root model keeps a stack of screens and routes messages to the top one. The
+// screen of one trace is the debugger, whose panes share a scene: the trace, its
+// findings, the selection and the filter. Every pane lays out only what is visible.
 package ui
 
 import (
-	"errors"
 	"fmt"
-	"io"
+	"os"
 
-	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/plain"
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/crosswire-tui/crosswire/internal/session"
 )
 
@@ -18,15 +21,19 @@ type Options struct {
 	NoMouse bool   // leave the mouse to the terminal
 }
 
-// Run shows the session until the user quits.
-func Run(_ *session.Session, _ Options) error { return errors.New("the debugger is not built yet") }
-
-// Print writes a trace's turns and wires as plain text.
-func Print(w io.Writer, j *analyze.Judge, _ int, _ Options) error {
-	for _, call := range j.Trace().Calls {
-		if _, err := fmt.Fprintln(w, call.Issued, plain.Line(call.Tool), call.Status()); err != nil {
-			return err
-		}
+// Run shows the session until the user quits or a signal ends the program.
+func Run(s *session.Session, o Options) error {
+	look, err := detectTheme(o)
+	if err != nil {
+		return err
+	}
+	m := newModel(s, look, os.Stdout)
+	m.mouse = !o.NoMouse
+	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithoutSignalHandler())
+	stop := forwardSignals(program)
+	defer stop()
+	if _, err := program.Run(); err != nil && !m.signalled {
+		return fmt.Errorf("cannot use the terminal: %w", err)
 	}
 	return nil
 }

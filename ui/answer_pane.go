@@ -1,0 +1,179 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+)
+
+// answerPane shows the whole of one answer, with its values tied to their calls.
+type answerPane struct {
+	*scene
+	window
+	// The layout of one turn, for one width.
+	turn     *trace.Turn
+	width    int
+	rows     []styled.Line
+	values   []value
+	rowOf    []int // for each value
+	revealed selection
+}
+
+// forget drops the layout if its turn is one of those from an index on.
+func (p *answerPane) forget(from int) {
+	if p.turn != nil && int(p.turn.Index) >= from {
+		p.width = 0
+	}
+}
+
+// nearest is the first answer from a turn on in a direction, or nil.
+func (p *answerPane) nearest(from, direction int) *trace.Turn {
+	for turns := p.trace.Turns; from >= 0 && from < len(turns); from += direction {
+		if turns[from].IsAnswer() {
+			return turns[from]
+		}
+	}
+	return nil
+}
+
+// follow turns to the answer that the selection is in or led to.
+func (p *answerPane) follow() {
+	on := p.selection
+	if on.turn == nil || on == p.revealed && p.width > 0 {
+		return
+	}
+	from := int(on.turn.Index)
+	if !on.isText() {
+		from++ // the text of a call's own turn came before its result
+	}
+	if turn := cmp.Or(p.nearest(from, 1), p.nearest(from-1, -1)); turn != p.turn {
+		p.turn, p.width, p.top = turn, 0, 0
+	}
+}
+
+func (p *answerPane) lay(width int) {
+	p.width, p.rows, p.values = width, nil, nil
+	if p.turn == nil {
+		return
+	}
+	p.values = valuesOf(p.judge.At(p.turn), p.judge.Origins(p.turn))
+	for _, line := range p.theme.prose(p.trace.Head(p.turn.Text, documentLimit), p.values, styled.Style{}) {
+		p.rows = slices.AppendSeq(p.rows, line.Wrap(width-marginWidth-1, hang(line)))
+	}
+	if p.turn.Text.Size() > documentLimit {
+		p.rows = append(p.rows, p.remainder())
+	}
+	p.rowOf = make([]int, len(p.values))
+	for y, row := range slices.Backward(p.rows) {
+		for _, span := range row {
+			if v := valueAt(p.values, span.Tag); v != nil && (span.Tag > 0 || v.bare) {
+				p.rowOf[max(span.Tag, -span.Tag)-1] = y
+			}
+		}
+	}
+}
+
+// current is the index of the selected value, or -1.
+func (p *answerPane) current() int {
+	on := p.selection
+	return slices.IndexFunc(p.values, func(v value) bool {
+		if on.value != nil {
+			return on.turn == p.turn && v.Start == on.value.Start
+		}
+		return on.finding != nil && v.finding == on.finding
+	})
+}
+
+// choose selects a value, or the whole answer if there is no such value.
+func (p *answerPane) choose(i int) {
+	if p.selection = (selection{turn: p.turn}); i >= 0 && i < len(p.values) {
+		p.selection.value, p.selection.finding = &p.values[i], p.values[i].finding
+	}
+}
+
+func (p *answerPane) draw(width, height int) []styled.Line {
+	if p.follow(); p.width != width {
+		p.lay(width)
+	}
+	if p.turn == nil {
+		p.revealed = p.selection
+		return paragraph(nil, styled.Text("No answer follows a result, so there are no values to trace.", p.theme.dim), width)
+	}
+	if p.selection != p.revealed {
+		p.choose(max(0, p.current()))
+		if at := p.current(); at >= 0 {
+			p.show(p.rowOf[at], len(p.rows), height-1)
+		}
+		p.revealed = p.selection
+	}
+	from, to := p.limit(len(p.rows), height-1)
+	rows, current := []styled.Line{p.caption(width)}, p.current()
+	for y := from; y < to; y++ {
+		row := slices.Clone(p.rows[y])
+		for i := range row {
+			if current >= 0 && row[i].Tag == current+1 {
+				row[i].Style.Attr |= styled.Reverse
+			}
+		}
+		rows = append(rows, styled.Join(p.theme.margin(current >= 0 && p.rowOf[current] == y, findingIn(row, p.values, nil)), row))
+	}
+	return rows
+}
+
+func (p *answerPane) caption(width int) styled.Line {
+	traced := "no values could be traced to a result"
+	if len(p.values) > 0 {
+		traced = plain.Count(len(p.values), "value") + " marked with the call that each came from"
+	}
+	left := styled.Text(fmt.Sprintf("   line %d · %s", p.turn.Place.Line, traced), p.theme.dim)
+	return styled.Spread(left, styled.Text(" "+p.position(len(p.rows))+" ", p.theme.dim), width)
+}
+
+func (p *answerPane) act(a action) {
+	if p.turn == nil {
+		return
+	}
+	rows := a.distance(p.height)
+	next := p.current() + rows
+	switch {
+	case a.sideways() != 0:
+		if turn := p.nearest(int(p.turn.Index)+a.sideways(), a.sideways()); turn != nil {
+			p.selection = selection{turn: turn}
+		}
+	case (a == moveUp || a == moveDown) && next >= 0 && next < len(p.values) && p.rowOf[next] >= p.top-1 && p.rowOf[next] <= p.top+p.height:
+		p.choose(next)
+	case rows != 0:
+		p.scroll(rows)
+	}
+}
+
+// scroll keeps the selection among the visible values, if there are any.
+func (p *answerPane) scroll(rows int) {
+	p.top += rows
+	from, to := p.limit(len(p.rows), p.height)
+	isVisible := func(row int) bool { return from <= row && row < to }
+	if at := p.current(); at < 0 || !isVisible(p.rowOf[at]) {
+		if first := slices.IndexFunc(p.rowOf, isVisible); first >= 0 {
+			p.choose(first)
+		}
+	}
+}
+
+func (p *answerPane) click(x, y int) {
+	if at := p.top + y - 1; y > 0 && at < len(p.rows) {
+		if tag := p.rows[at].TagAt(x - marginWidth); tag != 0 {
+			p.choose(max(tag, -tag) - 1)
+		}
+	}
+}
+
+func (p *answerPane) hints() []hint {
+	if len(p.values) == 0 {
+		return []hint{{moveRight, "next answer"}}
+	}
+	return []hint{{moveDown, "next value"}, {enter, "its source"}, {moveRight, "next answer"}}
+}

@@ -1,0 +1,230 @@
+// Package pretty lays out a payload for reading: JSON indented and coloured,
+// JSON inside strings unfolded, and base64 folded.
+package pretty
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+)
+
+// Marked tags the spans of Options.Mark.
+const Marked = 1
+
+// Palette is the styles of a payload's parts.
+type Palette struct{ Key, String, Literal, Punctuation, Remark, Mark styled.Style }
+
+// Range is some bytes of a text.
+type Range struct{ Start, End int }
+
+// Options say how to lay out a text.
+type Options struct {
+	Palette        Palette
+	Width, MaxRows int
+	// Mark is the part to highlight. It is followed through escapes and unfolding.
+	Mark Range
+	// Verbatim leaves every string as it was written.
+	Verbatim bool
+}
+
+// Rows lays out text, and reports whether all of it fitted in MaxRows.
+func Rows(text string, o Options) (rows []styled.Line, whole bool) {
+	p := printer{Options: o}
+	if v := tape.Parse(text); v.Kind() == tape.Object || v.Kind() == tape.Array {
+		p.value(v, o.Mark, 0)
+	} else if inner := v.Unfold(); !o.Verbatim && v.Kind() == tape.String && inner.Kind() != tape.String {
+		p.value(v, o.Mark, 0)
+	} else {
+		p.text(text, o.Mark, styled.Style{}, 0)
+	}
+	p.flush()
+	return p.rows, !p.full
+}
+
+type printer struct {
+	Options
+	rows []styled.Line
+	line styled.Line
+	hang int
+	full bool
+}
+
+func (p *printer) flush() {
+	for row := range p.line.Wrap(p.Width, p.hang) {
+		if p.full = p.full || len(p.rows) >= p.MaxRows; p.full {
+			break
+		}
+		p.rows = append(p.rows, row)
+	}
+}
+
+func (p *printer) newLine(depth, hang int) {
+	p.flush()
+	indent := min(2*depth, p.Width/2)
+	p.line, p.hang = styled.Blank(indent), indent+hang
+}
+
+func (p *printer) punctuate(text string) { p.line = p.line.Add(text, p.Palette.Punctuation) }
+
+// add writes text that has no line break, and highlights the marked part of it.
+func (p *printer) add(text string, mark Range, style styled.Style) {
+	start, end := max(0, mark.Start), min(len(text), mark.End)
+	if start >= end {
+		p.line = p.line.Add(text, style)
+		return
+	}
+	p.line = p.line.Add(text[:start], style).AddTagged(text[start:end], p.Palette.Mark, Marked).Add(text[end:], style)
+}
+
+func (r Range) from(offset int) Range { return Range{r.Start - offset, r.End - offset} }
+
+func (p *printer) value(v tape.Value, mark Range, depth int) {
+	switch {
+	case v.Kind() == tape.Object:
+		p.object(v, mark, depth)
+	case v.Kind() == tape.Array:
+		p.array(v, mark, depth)
+	case v.Kind() != tape.String:
+		p.add(v.Raw(), mark.from(v.Offset()), p.Palette.Literal)
+	case p.Verbatim:
+		p.add(v.Raw(), mark.from(v.Offset()), p.Palette.String)
+	default:
+		p.quoted(v, decodedRange(v, mark), depth)
+	}
+}
+
+func (p *printer) object(v tape.Value, mark Range, depth int) {
+	p.punctuate("{")
+	end := v.Offset() // of the previous member
+	for key, member := range v.Members() {
+		if p.full {
+			return
+		}
+		if end > v.Offset() {
+			p.punctuate(",")
+		}
+		p.newLine(depth+1, 2)
+		var inKey Range
+		if end <= mark.Start && mark.Start < member.Offset() && mark.End > mark.Start {
+			inKey.End = len(key) + 2
+		}
+		p.add(`"`+key+`"`, inKey, p.Palette.Key)
+		p.punctuate(": ")
+		p.value(member, mark, depth+1)
+		end = member.Offset() + len(member.Raw())
+	}
+	if end > v.Offset() {
+		p.newLine(depth, 0)
+	}
+	p.punctuate("}")
+}
+
+func (p *printer) array(v tape.Value, mark Range, depth int) {
+	raw := v.Raw()
+	inline := len(raw) <= p.Width/2 && !strings.ContainsAny(raw[1:], `{[\`) || v.At(0).Kind() == tape.Absent
+	p.punctuate("[")
+	for i, item := range v.Items() {
+		if p.full {
+			return
+		}
+		if i > 0 {
+			p.punctuate(", ")
+		}
+		if !inline {
+			p.newLine(depth+1, 2)
+		}
+		p.value(item, mark, depth+1)
+	}
+	if !inline {
+		p.newLine(depth, 0)
+	}
+	p.punctuate("]")
+}
+
+// decodedRange moves a range of a document into the content of one of its strings.
+func decodedRange(v tape.Value, mark Range) Range {
+	inside := v.Raw()[1 : len(v.Raw())-1]
+	if mark = mark.from(v.Offset() + 1); mark.End <= 0 || mark.Start >= len(inside) {
+		return Range{}
+	}
+	return Range{len(tape.Unescape(inside[:max(0, mark.Start)])), len(tape.Unescape(inside[:min(len(inside), mark.End)]))}
+}
+
+func (p *printer) quoted(v tape.Value, mark Range, depth int) {
+	if inner := v.Unfold(); inner.Kind() != tape.String {
+		p.line = p.line.Add("(JSON in a string) ", p.Palette.Remark)
+		p.value(inner, mark, depth)
+		return
+	}
+	text := v.Str()
+	p.punctuate(`"`)
+	if strings.Contains(strings.TrimSuffix(text, "\n"), "\n") {
+		p.newLine(depth+1, 0)
+	}
+	p.text(text, mark, p.Palette.String, depth+1)
+	p.punctuate(`"`)
+}
+
+func (p *printer) text(text string, mark Range, style styled.Style, depth int) {
+	first := true
+	for line := range strings.Lines(text) {
+		if p.full {
+			return
+		}
+		if !first {
+			p.newLine(depth, 0)
+		}
+		p.foldBase64(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), mark, style)
+		first, mark = false, mark.from(len(line))
+	}
+}
+
+func (p *printer) foldBase64(line string, mark Range, style styled.Style) {
+	const shown = 12
+	for !p.Verbatim {
+		run, found := findBase64(line)
+		if !found {
+			break
+		}
+		p.add(line[:run.Start+shown], mark, style)
+		p.line = p.line.Add(fmt.Sprintf("… (%s of base64)", Size(run.End-run.Start)), p.Palette.Remark)
+		line, mark = line[run.End:], mark.from(run.End)
+	}
+	p.add(line, mark, style)
+}
+
+// findBase64 finds the first run of base64 that is too long to be a word, a path or an ID.
+func findBase64(text string) (Range, bool) {
+	const long = 200
+	start, hasUpper := 0, false
+	for i := 0; i <= len(text); i++ {
+		if i < len(text) {
+			c := text[i]
+			upper := 'A' <= c && c <= 'Z'
+			if upper || 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '+' || c == '/' || c == '=' {
+				hasUpper = hasUpper || upper
+				continue
+			}
+		}
+		if i-start >= long && hasUpper {
+			return Range{start, i}, true
+		}
+		start, hasUpper = i+1, false
+	}
+	return Range{}, false
+}
+
+// Size spells a number of bytes.
+func Size(bytes int) string {
+	switch {
+	case bytes < 1e3:
+		return fmt.Sprintf("%d B", bytes)
+	case bytes < 1e6:
+		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
+	case bytes < 1e9:
+		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+	}
+	return fmt.Sprintf("%.1f GB", float64(bytes)/1e9)
+}

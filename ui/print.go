@@ -1,0 +1,28 @@
+package ui
+
+import (
+	"bufio"
+	"io"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+)
+
+// Print writes a trace's turns and wires as plain text, no wider than width.
+func Print(w io.Writer, j *analyze.Judge, width int, o Options) error {
+	look := plainTheme(o.ASCII)
+	s, out := newScene(j, look), bufio.NewWriter(w)
+	write := func(line styled.Line) {
+		out.WriteString(look.spell(strings.TrimRight(line.Cut(width).String(), " ")))
+		out.WriteByte('\n')
+	}
+	write(s.heading(width))
+	for _, turn := range s.trace.Turns {
+		b := newBlock(s, turn, width)
+		for y := range b.height() {
+			write(b.draw(y))
+		}
+	}
+	return out.Flush()
+}

@@ -1,0 +1,215 @@
+package ui
+
+import (
+	"fmt"
+	"math"
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+)
+
+// timelinePane is a waterfall of calls from issue to completion. Its axis spans the visible calls.
+type timelinePane struct {
+	*scene
+	window
+	// batches holds what is known of whole batches, for one version of the trace.
+	batches map[*trace.Turn]*batchTiming
+	version int
+}
+
+type batchTiming struct {
+	labels  labels
+	slowest *trace.Call // nil unless two latencies can be compared
+}
+
+// scale is what the length of a bar means: the best that the log can tell.
+type scale uint8
+
+const (
+	byOrder scale = iota
+	byDuration
+	byClock
+)
+
+// axis places bars between two readings of a scale.
+type axis struct {
+	scale    scale
+	from, to int64
+}
+
+const timelineHeadRows = 2
+
+func (p *timelinePane) batch(turn *trace.Turn) *batchTiming {
+	if p.version != p.trace.Version() {
+		p.batches, p.version = nil, p.trace.Version()
+	}
+	if known := p.batches[turn]; known != nil {
+		return known
+	}
+	b, timed, longest := &batchTiming{}, 0, time.Duration(-1)
+	for _, call := range turn.Calls {
+		if latency, known := call.Latency(); known {
+			if timed++; latency > longest {
+				b.slowest, longest = call, latency
+			}
+		}
+	}
+	if timed < 2 {
+		b.slowest = nil
+	}
+	remember(&p.batches, turn, b, 1024)
+	return b
+}
+
+// cursor is the place among the shown calls of the selected one, or of the last before the selection.
+func (s *scene) cursor() int {
+	calls := s.shownCalls()
+	if call := s.selection.wired(); call != nil {
+		at, _ := indexOf(calls, call)
+		return clamp(at, 0, len(calls)-1)
+	}
+	after := sort.Search(len(calls), func(i int) bool { return calls[i].Turn.Index > s.selection.turn.Index })
+	return max(0, after-1)
+}
+
+// selectShown selects the shown call nearest to an index.
+func (s *scene) selectShown(index int) {
+	if calls := s.shownCalls(); len(calls) > 0 {
+		s.selection = s.withFinding(selectCall(calls[clamp(index, 0, len(calls)-1)]))
+	}
+}
+
+// reach is where a call starts and ends on a scale. A call without an end reaches only its start.
+func (p *timelinePane) reach(call *trace.Call, on scale) (start, end int64, known bool) {
+	latency, timed := call.Latency()
+	switch on {
+	case byClock:
+		return int64(call.Time), int64(call.Time) + int64(latency), call.Time != 0
+	case byDuration:
+		return 0, int64(latency), timed
+	}
+	start = int64(call.Issued + call.Turn.ResultsBefore)
+	if call.Result == nil {
+		return start, start, true
+	}
+	calls := p.trace.Calls
+	issued := sort.Search(len(calls), func(i int) bool { return calls[i].Turn.ResultsBefore >= call.Result.Completed })
+	return start, max(start, int64(issued)+int64(call.Result.Completed)), true
+}
+
+func (p *timelinePane) axisOf(calls []*trace.Call) axis {
+	a := axis{from: math.MaxInt64, to: math.MinInt64}
+	for _, call := range calls {
+		if _, timed := call.Latency(); timed && call.Time != 0 {
+			a.scale = byClock
+		} else if timed {
+			a.scale = max(a.scale, byDuration)
+		}
+	}
+	for _, call := range calls {
+		if start, end, known := p.reach(call, a.scale); known {
+			a.from, a.to = min(a.from, start), max(a.to, end)
+		}
+	}
+	return a
+}
+
+func (a axis) column(at int64, width int) int {
+	share := (float64(at) - float64(a.from)) / max(1, float64(a.to)-float64(a.from))
+	return clamp(int(math.Round(share*float64(width))), 0, width)
+}
+
+func (p *timelinePane) draw(width, height int) []styled.Line {
+	all := p.shownCalls()
+	if len(all) == 0 {
+		return paragraph(nil, styled.Text("There are no tool calls to show.", p.theme.dim), width)
+	}
+	from, to := p.show(p.cursor(), len(all), max(1, height-timelineHeadRows))
+	const factsWidth = 18
+	calls, nameWidth := all[from:to], clamp(width*2/5, 0, 50)
+	a, barWidth := p.axisOf(calls), max(1, width-nameWidth-factsWidth-1)
+	rows := []styled.Line{p.caption(a, len(all), width), styled.Join(styled.Blank(nameWidth), p.ruler(a, barWidth))}
+	for _, call := range calls {
+		batch, selected := p.batch(call.Turn), call == p.selection.wired()
+		arguments, _ := batch.labels.of(p.trace, call.Turn.Calls, int(call.Issued-call.Turn.Calls[0].Issued), 0)
+		room := nameWidth - marginWidth
+		row := styled.Join(p.callName(call, arguments, room-1).Fit(room), p.bar(call, a, barWidth).Fit(barWidth), p.facts(call, batch.slowest == call))
+		rows = append(rows, styled.Join(p.theme.margin(selected, nil), p.theme.highlight(row, width-marginWidth, selected)))
+	}
+	return rows
+}
+
+func (p *timelinePane) caption(a axis, count, width int) styled.Line {
+	text := "From issue to completion."
+	switch {
+	case a.scale == byOrder && p.trace.Promises.CompletionOrder:
+		text = "No times: bars show only the order of issue and completion."
+	case a.scale == byOrder:
+		text = "No times: bars show only the order in the log."
+	case a.scale == byDuration:
+		text = "No start times: bars show only how long each call took."
+	case p.trace.Promises.ApprovalInTimes:
+		text = "From issue to completion, with any wait for approval."
+	}
+	return styled.Spread(styled.Text("   "+text, p.theme.dim), styled.Text(" "+p.position(count)+" ", p.theme.dim), width)
+}
+
+func (p *timelinePane) ruler(a axis, width int) styled.Line {
+	start, end := "0", plain.Duration(time.Duration(a.to-a.from))
+	if a.scale == byOrder {
+		start, end = "first", "last"
+	}
+	line := strings.Repeat("─", max(0, width-len(start)-len(end)-2))
+	return styled.Text(start+" ", p.theme.dim).Add(line, p.theme.rule).Add(" "+end, p.theme.dim).Cut(width)
+}
+
+func (p *timelinePane) bar(call *trace.Call, a axis, width int) styled.Line {
+	start, end, known := p.reach(call, a.scale)
+	if !known {
+		return nil
+	}
+	from := min(a.column(start, width), width-1)
+	cells, body := a.column(end, width)-from, "█"
+	switch {
+	case call.Result == nil:
+		cells, body = width-from, "╌"
+	case a.scale == byOrder:
+		return styled.Blank(from).Add("●"+strings.Repeat("─", max(0, cells-2))+strings.Repeat("●", clamp(cells-1, 0, 1)), p.theme.call(call))
+	case cells == 0:
+		cells, body = 1, "▏"
+	}
+	return styled.Blank(from).Add(strings.Repeat(body, cells), p.theme.call(call))
+}
+
+func (p *timelinePane) facts(call *trace.Call, slowest bool) styled.Line {
+	latency, known := call.Latency()
+	line := styled.Text(fmt.Sprintf(" %7s ", spellLatency(latency, known, "unknown")), p.theme.dim)
+	switch status := call.Status(); {
+	case status != trace.OK && slowest:
+		return line.Add("◂ ", p.theme.warning).Add(status.String(), p.theme.status(status))
+	case status != trace.OK:
+		return line.Add(status.String(), p.theme.status(status))
+	case slowest:
+		return line.Add("◂ slowest", p.theme.warning)
+	}
+	return line
+}
+
+func (p *timelinePane) act(a action) {
+	if rows := a.distance(p.height) + a.sideways(); rows != 0 {
+		p.scroll(rows)
+	}
+}
+
+func (p *timelinePane) click(_, y int) {
+	if at := p.top + y - timelineHeadRows; y >= timelineHeadRows && at < len(p.shownCalls()) {
+		p.selectShown(at)
+	}
+}
+
+func (p *timelinePane) scroll(rows int) { p.selectShown(p.cursor() + rows) }
+func (p *timelinePane) hints() []hint   { return []hint{{enter, "detail"}} }
