@@ -25,7 +25,7 @@ type answerPane struct {
 
 // forget drops the layout if its turn is one of those from an index on.
 func (p *answerPane) forget(from int) {
-	if p.turn != nil && int(p.turn.Index) >= from {
+	if p.turn == nil || int(p.turn.Index) >= from {
 		p.width = 0
 	}
 }
@@ -77,12 +77,15 @@ func (p *answerPane) lay(width int) {
 	}
 }
 
-// current is the index of the selected value, or -1.
+// current is the index of the selected value, or of the first from the selected call or sentence, or -1.
 func (p *answerPane) current() int {
 	on := p.selection
 	return slices.IndexFunc(p.values, func(v value) bool {
 		if on.value != nil {
 			return on.turn == p.turn && v.Start == on.value.Start
+		}
+		if !on.isText() {
+			return on.call != nil && v.source == on.call
 		}
 		return on.finding != nil && v.finding == on.finding
 	})

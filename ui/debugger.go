@@ -13,6 +13,7 @@ type debugger struct {
 	shell *shell
 
 	wires    *wiresPane
+	timeline *timelinePane
 	answer   *answerPane
 	detail   *detailPane
 	panes    []view // in the order of their tabs
@@ -39,8 +40,9 @@ var tabNames = [...]string{"Wires", "Timeline", "Answer", "Detail", "Findings"}
 func newDebugger(s *shell, judge *analyze.Judge) *debugger {
 	judge.Update()
 	d := &debugger{scene: newScene(judge, s.theme), shell: s}
-	d.wires, d.answer, d.detail = &wiresPane{scene: d.scene}, &answerPane{scene: d.scene}, &detailPane{scene: d.scene}
-	d.panes = []view{d.wires, &timelinePane{scene: d.scene}, d.answer, d.detail, &findingsPane{scene: d.scene}}
+	d.wires, d.timeline = &wiresPane{scene: d.scene}, &timelinePane{scene: d.scene}
+	d.answer, d.detail = &answerPane{scene: d.scene}, &detailPane{scene: d.scene}
+	d.panes = []view{d.wires, d.timeline, d.answer, d.detail, &findingsPane{scene: d.scene}}
 	d.selection = d.opening()
 	return d
 }
@@ -51,6 +53,7 @@ func (d *debugger) sync() {
 		return
 	}
 	d.wires.forget(from)
+	d.timeline.forget(from)
 	d.answer.forget(from)
 	if f := d.selection.finding; d.selection.turn == nil || !d.settled && (f == nil || f.Rule.Severity == analyze.Note) {
 		d.selection = d.opening()

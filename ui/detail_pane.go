@@ -56,7 +56,7 @@ func (s *scene) columns(parts []part, width, maxRows int) []column {
 		first.rows = slices.Concat(first.rows, []styled.Line{nil, second.heading}, second.rows)
 		return []column{first}
 	}
-	left := width * 2 / 5
+	left := width * 9 / 20
 	if parts[0].raw || parts[0].span.Size() > 4*left && parts[0].span.Size() > parts[1].span.Size() {
 		left = width / 2
 	}

@@ -176,7 +176,7 @@ func (m *model) View() string {
 	if m.ready {
 		m.locked(func() {
 			body := fill(m.top().draw(m.width, m.bodyHeight()), m.bodyHeight())
-			rows = slices.Concat([]styled.Line{m.header()}, body, []styled.Line{m.footer()})
+			rows = slices.Concat([]styled.Line{m.header()}, body, []styled.Line{m.footer().Fit(m.width).With(m.theme.bar)})
 		})
 	}
 	var frame []byte

@@ -68,13 +68,20 @@ type mark struct {
 	tag int
 }
 
-var emphasis = regexp.MustCompile(`\*\*[^*\s][^*\n]*\*\*`)
+var (
+	emphasis = regexp.MustCompile(`\*\*[^*\s][^*\n]*\*\*`)
+	// A single # is left alone: in code it starts a comment.
+	headline = regexp.MustCompile(`(?m)^(#{2,6} ).+`)
+)
 
 func (t *theme) marks(text string, values []value) []mark {
 	var marks []mark
 	for _, at := range emphasis.FindAllStringIndex(text, -1) {
 		marks = append(marks, mark{start: at[0], end: at[1], style: t.strong},
 			mark{start: at[0], end: at[0] + 2, hidden: true}, mark{start: at[1] - 2, end: at[1], hidden: true})
+	}
+	for _, at := range headline.FindAllStringSubmatchIndex(text, -1) {
+		marks = append(marks, mark{start: at[0], end: at[1], style: t.strong}, mark{start: at[2], end: at[3], hidden: true})
 	}
 	marked := map[*analyze.Finding]bool{}
 	for i, v := range values {
@@ -91,7 +98,7 @@ func (t *theme) marks(text string, values []value) []mark {
 	return marks
 }
 
-// prose splits a text into its lines, with its values marked and Markdown's bold applied.
+// prose splits a text into its lines, with its values marked and Markdown's bold and headings applied.
 func (t *theme) prose(text string, values []value, base styled.Style) []styled.Line {
 	lines, waiting := []styled.Line{nil}, t.marks(text, values)
 	var active []mark

@@ -106,21 +106,21 @@ func (s *scene) limits() []string {
 		s.coverage = new(s.judge.Coverage())
 	}
 	c := s.coverage
-	answers := fmt.Sprintf("%d of %s had values that could be traced to a result.", c.Traced, plain.Count(c.Answers, "answer"))
+	answers := fmt.Sprintf("Values traced in %d of %s.", c.Traced, plain.Count(c.Answers, "answer"))
 	if c.Answers == 0 {
-		answers = "No answer follows the results, so no values were traced."
+		answers = "There is no answer to trace."
 	}
-	timing := fmt.Sprintf("Latency is known for %d of %s.", c.Timed, plain.Count(len(t.Calls), "call"))
+	timing := fmt.Sprintf("Latency known for %d of %s.", c.Timed, plain.Count(len(t.Calls), "call"))
 	switch {
 	case c.Timed == 0:
-		timing = "Latency is unknown."
+		timing = "Latency unknown."
 	case t.Promises.ApprovalInTimes:
 		timing += " It may include waiting for approval."
 	}
 	if !t.Promises.CompletionOrder {
-		timing += " Results are in the log's order, not known to be that of completion."
+		timing += " The log does not promise the order of completion."
 	}
-	limits := []string{"Pairing was judged for " + plain.Count(len(t.Calls), "call") + ". " + answers, timing}
+	limits := []string{"Pairing judged for " + plain.Count(len(t.Calls), "call") + ". " + answers, timing}
 	if c.Excused > 0 {
 		limits = append(limits, fmt.Sprintf("Not judged: %s or results whose other half may be in an unreadable record.", plain.Count(c.Excused, "call")))
 	}

@@ -19,28 +19,28 @@ import (
 // theme is every style and symbol of the screen. Colour never carries meaning
 // alone: whatever is coloured also has a word, a number or a symbol.
 type theme struct {
-	dim, rule, strong, accent styled.Style
-	good, warning, bad        styled.Style
-	selected, wrong, match    styled.Style
-	calls                     []styled.Style
-	payload                   pretty.Palette
-	ascii                     bool
+	dim, rule, strong, accent   styled.Style
+	good, warning, bad          styled.Style
+	selected, wrong, match, bar styled.Style
+	calls                       []styled.Style
+	payload                     pretty.Palette
+	ascii                       bool
 }
 
 // palette is the colours of a theme.
 type palette struct {
-	dim, rule, accent, good, warning, bad, selected, wrong, text, literal styled.Colour
+	dim, rule, accent, good, warning, bad, selected, wrong, bar, text, literal styled.Colour
 	// calls holds no red or green, which stand for failure and success.
 	calls []styled.Colour
 }
 
 var (
 	darkPalette = palette{
-		dim: 245, rule: 239, accent: 111, good: 114, warning: 221, bad: 203, selected: 237, wrong: 52, text: 151, literal: 216,
+		dim: 245, rule: 239, accent: 111, good: 114, warning: 221, bad: 203, selected: 237, wrong: 52, bar: 235, text: 151, literal: 216,
 		calls: []styled.Colour{81, 215, 177, 79, 218, 147},
 	}
 	lightPalette = palette{
-		dim: 242, rule: 250, accent: 25, good: 28, warning: 130, bad: 160, selected: 254, wrong: 224, text: 22, literal: 130,
+		dim: 242, rule: 250, accent: 25, good: 28, warning: 130, bad: 160, selected: 254, wrong: 224, bar: 255, text: 22, literal: 130,
 		calls: []styled.Colour{26, 166, 91, 30, 162, 94},
 	}
 	// basicPalette is for terminals with sixteen colours, which suit their own background.
@@ -81,7 +81,7 @@ func newTheme(p palette, ascii bool) *theme {
 		dim: or(fg(p.dim), styled.Faint), rule: or(fg(p.rule), styled.Faint), strong: styled.Style{Attr: styled.Bold},
 		accent: fg(p.accent), good: fg(p.good), warning: fg(p.warning), bad: fg(p.bad),
 		selected: or(styled.Style{Bg: p.selected}, styled.Bold), wrong: or(styled.Style{Bg: p.wrong}, styled.Underline),
-		match: styled.Style{Fg: p.warning, Attr: styled.Reverse | styled.Bold}, ascii: ascii,
+		match: styled.Style{Fg: p.warning, Attr: styled.Reverse | styled.Bold}, bar: styled.Style{Bg: p.bar}, ascii: ascii,
 	}
 	t.payload = pretty.Palette{
 		Key: t.accent, String: fg(p.text), Literal: fg(p.literal), Punctuation: t.dim,
@@ -189,7 +189,7 @@ var superscripts = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
 var asciiStandIns = func() map[rune]rune {
 	table := map[rune]rune{}
 	for standIn, symbols := range map[rune]string{
-		'-': "─·–", '|': "│║▏", '=': "━", '#': "┃┛┗┻┓┏┳┫┣█", '.': "╮╭╌░◦", '\'': "╯╰", ':': "╎╏", '~': "╍…",
+		'-': "─·–", '|': "│║▏", '=': "━", '#': "┃┛┗┻┓┏┳┫┣█▇", '.': "╮╭╌░◦", '\'': "╯╰", ':': "╎╏", '~': "╍…",
 		'+': "┴┬┤├╜╙╖╓╢╟╨╥╫✔", 'o': "●", 'O': "○", '>': "▌→↳", '<': "←◂", '^': "↑", 'v': "↓", 'x': "✖", '!': "▲",
 	} {
 		for _, symbol := range symbols {

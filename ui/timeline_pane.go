@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"sort"
 	"strings"
@@ -16,9 +17,10 @@ import (
 type timelinePane struct {
 	*scene
 	window
-	// batches holds what is known of whole batches, for one version of the trace.
 	batches map[*trace.Turn]*batchTiming
-	version int
+	// slowest is the slowest of the trace's first calls, which number compared.
+	slowest  *trace.Call
+	compared int
 }
 
 type batchTiming struct {
@@ -43,23 +45,35 @@ type axis struct {
 
 const timelineHeadRows = 2
 
-func (p *timelinePane) batch(turn *trace.Turn) *batchTiming {
-	if p.version != p.trace.Version() {
-		p.batches, p.version = nil, p.trace.Version()
+// forget drops what is known of the turns from one on.
+func (p *timelinePane) forget(from int) {
+	maps.DeleteFunc(p.batches, func(turn *trace.Turn, _ *batchTiming) bool { return int(turn.Index) >= from })
+	p.compared = min(p.compared, callsBefore(p.trace, from))
+}
+
+// slowestOf is the call with the longest latency among some and one more, or nil, and how many of them have a latency.
+func slowestOf(calls []*trace.Call, slowest *trace.Call) (_ *trace.Call, timed int) {
+	longest := time.Duration(-1)
+	if slowest != nil {
+		longest, _ = slowest.Latency()
 	}
-	if known := p.batches[turn]; known != nil {
-		return known
-	}
-	b, timed, longest := &batchTiming{}, 0, time.Duration(-1)
-	for _, call := range turn.Calls {
+	for _, call := range calls {
 		if latency, known := call.Latency(); known {
 			if timed++; latency > longest {
-				b.slowest, longest = call, latency
+				slowest, longest = call, latency
 			}
 		}
 	}
-	if timed < 2 {
-		b.slowest = nil
+	return slowest, timed
+}
+
+func (p *timelinePane) batch(turn *trace.Turn) *batchTiming {
+	if known := p.batches[turn]; known != nil {
+		return known
+	}
+	b := &batchTiming{}
+	if slowest, timed := slowestOf(turn.Calls, nil); timed > 1 {
+		b.slowest = slowest
 	}
 	remember(&p.batches, turn, b, 1024)
 	return b
@@ -129,10 +143,12 @@ func (p *timelinePane) draw(width, height int) []styled.Line {
 		return paragraph(nil, styled.Text("There are no tool calls to show.", p.theme.dim), width)
 	}
 	from, to := p.show(p.cursor(), len(all), max(1, height-timelineHeadRows))
-	const factsWidth = 18
+	p.slowest, _ = slowestOf(p.trace.Calls[p.compared:], p.slowest)
+	p.compared = len(p.trace.Calls)
+	const factsWidth = 19
 	calls, nameWidth := all[from:to], clamp(width*2/5, 0, 50)
 	a, barWidth := p.axisOf(calls), max(1, width-nameWidth-factsWidth-1)
-	rows := []styled.Line{p.caption(a, len(all), width), styled.Join(styled.Blank(nameWidth), p.ruler(a, barWidth))}
+	rows := []styled.Line{p.caption(a, len(all), width), styled.Join(p.record().Fit(nameWidth), p.ruler(a, barWidth))}
 	for _, call := range calls {
 		batch, selected := p.batch(call.Turn), call == p.selection.wired()
 		arguments, _ := batch.labels.of(p.trace, call.Turn.Calls, int(call.Issued-call.Turn.Calls[0].Issued), 0)
@@ -144,7 +160,7 @@ func (p *timelinePane) draw(width, height int) []styled.Line {
 }
 
 func (p *timelinePane) caption(a axis, count, width int) styled.Line {
-	text := "From issue to completion."
+	text := "From issue to completion. ◂ is the slowest of its batch."
 	switch {
 	case a.scale == byOrder && p.trace.Promises.CompletionOrder:
 		text = "No times: bars show only the order of issue and completion."
@@ -153,9 +169,18 @@ func (p *timelinePane) caption(a axis, count, width int) styled.Line {
 	case a.scale == byDuration:
 		text = "No start times: bars show only how long each call took."
 	case p.trace.Promises.ApprovalInTimes:
-		text = "From issue to completion, with any wait for approval."
+		text = "Times may include waits for approval. ◂ slowest of its batch."
 	}
 	return styled.Spread(styled.Text("   "+text, p.theme.dim), styled.Text(" "+p.position(count)+" ", p.theme.dim), width)
+}
+
+// record names the trace's slowest call, which may be out of view.
+func (p *timelinePane) record() styled.Line {
+	if p.slowest == nil {
+		return nil
+	}
+	latency, _ := p.slowest.Latency()
+	return styled.Text(fmt.Sprintf("   Slowest: call %d, %s", p.slowest.Issued, plain.Duration(latency)), p.theme.dim)
 }
 
 func (p *timelinePane) ruler(a axis, width int) styled.Line {
@@ -173,11 +198,12 @@ func (p *timelinePane) bar(call *trace.Call, a axis, width int) styled.Line {
 		return nil
 	}
 	from := min(a.column(start, width), width-1)
-	cells, body := a.column(end, width)-from, "█"
+	cells, body := min(width-from, a.column(a.from+end-start, width)), "▇"
 	switch {
 	case call.Result == nil:
 		cells, body = width-from, "╌"
 	case a.scale == byOrder:
+		cells = a.column(end, width) - from
 		return styled.Blank(from).Add("●"+strings.Repeat("─", max(0, cells-2))+strings.Repeat("●", clamp(cells-1, 0, 1)), p.theme.call(call))
 	case cells == 0:
 		cells, body = 1, "▏"
@@ -185,16 +211,17 @@ func (p *timelinePane) bar(call *trace.Call, a axis, width int) styled.Line {
 	return styled.Blank(from).Add(strings.Repeat(body, cells), p.theme.call(call))
 }
 
-func (p *timelinePane) facts(call *trace.Call, slowest bool) styled.Line {
+func (p *timelinePane) facts(call *trace.Call, slowestOfBatch bool) styled.Line {
 	latency, known := call.Latency()
 	line := styled.Text(fmt.Sprintf(" %7s ", spellLatency(latency, known, "unknown")), p.theme.dim)
+	if slowestOfBatch {
+		line = line.Add("◂ ", p.theme.warning)
+	}
 	switch status := call.Status(); {
-	case status != trace.OK && slowest:
-		return line.Add("◂ ", p.theme.warning).Add(status.String(), p.theme.status(status))
 	case status != trace.OK:
 		return line.Add(status.String(), p.theme.status(status))
-	case slowest:
-		return line.Add("◂ slowest", p.theme.warning)
+	case call == p.slowest && len(p.trace.Calls) > 1:
+		return line.Add("slowest", p.theme.warning.Bold())
 	}
 	return line
 }

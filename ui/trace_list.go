@@ -82,10 +82,9 @@ func (l *traceList) row(s session.Summary, width int) styled.Line {
 		name = "↳ " + name
 	}
 	nameWidth := clamp(width*3/8, 0, 52)
+	const ruleWidth = 25
 	about := styled.Text(strings.Join(s.Rules, ", "), style)
-	if len(about) > 0 {
-		about = about.Add("  ", style)
-	}
+	about = about.Fit(max(ruleWidth, about.Width()+2))
 	return styled.Join(
 		styled.Text(symbol+" ", style), styled.Text(name, styled.Style{}).Fit(nameWidth),
 		styled.Spread(nil, styled.Text(plain.Count(s.Calls, "call")+"  ", l.theme.dim), 13), about.Add(s.Title, l.theme.dim),

@@ -121,14 +121,28 @@ func (p *wiresPane) reveal() {
 		start, end = position{first.turn, 0}, position{first.turn, max(0, p.block(first.turn).height()-1)}
 	}
 	p.show(start, end)
-	if call := p.selection.wired(); call != nil && p.selection.isText() && p.shows(selectCall(call)) {
-		batch := position{int(call.Turn.Index), len(p.block(int(call.Turn.Index)).rows)}
-		if highest, _ := p.walk(last, 1-p.height); !batch.before(highest) {
-			p.show(batch, last)
+	if other, ok := p.counterpart(); ok {
+		highest, _ := p.walk(last, 1-p.height)
+		lowest, _ := p.walk(first, p.height-1)
+		if !other.before(highest) && !lowest.before(other) {
+			p.show(other, other)
 		}
 	}
 	p.show(first, last)
 	p.show(first, first)
+}
+
+// counterpart is the row worth seeing with the selection: a call's result, or the batch that a sentence speaks of.
+func (p *wiresPane) counterpart() (position, bool) {
+	call := p.selection.wired()
+	if call == nil || !p.shows(selectCall(call)) {
+		return position{}, false
+	}
+	if turn := int(call.Turn.Index); p.selection.isText() {
+		return position{turn, len(p.block(turn).rows)}, true
+	}
+	result, _ := p.extent(selection{turn: call.Turn, call: call, result: call.Result})
+	return result, true
 }
 
 func (p *wiresPane) draw(width, height int) []styled.Line {

@@ -2,6 +2,8 @@
 package label
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -50,9 +52,44 @@ func Arguments(t *trace.Trace, calls []*trace.Call) []string {
 		if telling == nil {
 			telling = fields[i]
 		}
-		labels[i] = spell(telling)
+		fields[i] = telling
+	}
+	trimSharedStarts(calls, fields)
+	for i := range calls {
+		labels[i] = spell(fields[i])
 	}
 	return labels
+}
+
+// trimSharedStarts cuts from one argument's values the long start that they all
+// share, such as a folder or the head of a query, which would hide where they differ.
+func trimSharedStarts(calls []*trace.Call, fields [][]field) {
+	const worthCutting, separators = 16, ` /\`
+	type argument struct{ tool, path string }
+	values := map[argument][]string{}
+	for i, call := range calls {
+		for _, f := range fields[i] {
+			key := argument{call.Tool, f.path}
+			values[key] = append(values[key], f.value)
+		}
+	}
+	cuts := map[argument]int{}
+	for key, list := range values {
+		shared, _ := sharedPrefix(list)
+		// Every value keeps a word, even one that is all prefix.
+		start := list[0][:shared]
+		if slices.Contains(list, start) {
+			start = strings.TrimRight(start, separators)
+		}
+		cuts[key] = strings.LastIndexAny(start, separators) + 1
+	}
+	for i, call := range calls {
+		for n, f := range fields[i] {
+			if cut := cuts[argument{call.Tool, f.path}]; cut >= worthCutting {
+				fields[i][n].value = "…" + f.value[cut-1:]
+			}
+		}
+	}
 }
 
 func flatten(fields []field, path string, v tape.Value) []field {
@@ -81,22 +118,22 @@ func flatten(fields []field, path string, v tape.Value) []field {
 func spell(fields []field) string {
 	values := make([]string, len(fields))
 	for i, f := range fields {
-		values[i] = plain.Excerpt(shortenPath(f.value), maxLabel)
+		values[i] = longPath.ReplaceAllStringFunc(plain.Excerpt(f.value, 4*maxLabel), shortenPath)
 	}
 	return plain.Excerpt(strings.Join(values, ", "), maxLabel)
 }
 
+// longPath matches a path of four parts or more, alone or as a word of a command.
+var longPath = regexp.MustCompile(`(?:^|[ "'=])(?:…|~)?(?:/[^/ "']+){4,}`)
+
 // shortenPath keeps the end of a long path, which is the part that names the file.
-func shortenPath(value string) string {
+func shortenPath(match string) string {
 	const long = 32
-	if len(value) <= long || len(value) > 4096 || value[0] != '/' || strings.ContainsAny(value, " \n") {
-		return value
+	if len(match) <= long {
+		return match
 	}
-	parts := strings.Split(value, "/")
-	if len(parts) < 4 {
-		return value
-	}
-	return "…/" + strings.Join(parts[len(parts)-2:], "/")
+	before, parts := match[:strings.IndexAny(match, "…~/")], strings.Split(match, "/")
+	return before + "…/" + strings.Join(parts[len(parts)-2:], "/")
 }
 
 // IDs cuts each ID down to about width characters, from the part that tells it
@@ -111,8 +148,14 @@ func IDs(ids []string, width int) []string {
 			if !distinct {
 				from = utf8.RuneCountInString(id[:strings.IndexByte(id, '_')+1])
 			}
-			from = min(from, len(runes)-width)
-			runes = runes[from : from+width]
+			// Shared characters fill what room is left, but never those of a kind such as "call_".
+			if filled := len(runes) - width; filled < from {
+				from = min(from, max(filled, utf8.RuneCountInString(id[:strings.IndexByte(id, '_')+1])))
+			}
+			if from == len(runes) {
+				from -= width
+			}
+			runes = runes[from:min(len(runes), from+width)]
 		}
 		labels[i] = plain.Line(string(runes))
 	}

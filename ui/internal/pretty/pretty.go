@@ -176,6 +176,8 @@ func (p *printer) text(text string, mark Range, style styled.Style, depth int) {
 		if !first {
 			p.newLine(depth, 0)
 		}
+		// A wrapped line hangs under its own indentation.
+		p.hang = max(p.hang, min(2*depth, p.Width/2)+len(line)-len(strings.TrimLeft(line, " ")))
 		p.foldBase64(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), mark, style)
 		first, mark = false, mark.from(len(line))
 	}

@@ -23,7 +23,7 @@ const (
 	minWidth   = 9
 	stepColumn = 1 // where a wire steps aside
 	firstLane  = 3
-	stubLength = 3 // of a wire that ends in the air
+	stubLength = 2 // of a wire that ends in the air
 	railInset  = 1
 )
 
@@ -58,7 +58,7 @@ func (d *Diagram) Draw(y, width, selected int) []Cell {
 	}
 	for _, lane := range d.lanes {
 		if i := sort.Search(len(lane), func(i int) bool { return d.wires[lane[i]].bottom >= y }); i < len(lane) {
-			p.wire(lane[i])
+			p.lane(lane[i])
 		}
 	}
 	p.wire(selected)
@@ -102,6 +102,9 @@ func (p painter) wire(call int) {
 	default:
 		p.step(call)
 		p.lane(call)
+		if p.arriving(p.y) == call {
+			p.run(call, p.column(w)+1, width)
+		}
 	}
 }
 
@@ -136,7 +139,7 @@ func (p painter) step(call int) {
 	}
 }
 
-// lane paints the wire's lane, and the way from there to a result.
+// lane paints the wire's cell in its lane.
 func (p painter) lane(call int) {
 	w := p.wires[call]
 	if p.y < w.top || p.y > w.bottom {
@@ -155,7 +158,6 @@ func (p painter) lane(call int) {
 	}
 	if p.arriving(p.y) == call {
 		sides |= Right
-		p.run(call, x+1, len(p.cells))
 	}
 	p.cells[x] = Cell{call, sides}
 }
