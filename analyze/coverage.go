@@ -16,6 +16,9 @@ func (j *Judge) Coverage() Coverage {
 	for _, turn := range t.Turns {
 		if turn.IsAnswer() && !turn.Rewound {
 			c.Answers++
+			if j.pass.answers.wasTraced(turn) {
+				c.Traced++
+			}
 		}
 		for _, call := range turn.Calls {
 			if _, timed := call.Latency(); timed {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crosswire-tui/crosswire/analyze/attribute"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -31,6 +32,7 @@ type pass struct {
 	rule    *Rule
 	found   []*Finding
 	repeats repeats
+	answers answers
 	scratch tape.Doc // reused by rules that parse a text and keep nothing of it
 }
 
@@ -47,7 +49,9 @@ func (p *pass) report(f Finding, explain func() Explanation) {
 }
 
 // NewJudge begins to watch a trace. Nothing is judged before Update.
-func NewJudge(t *trace.Trace) *Judge { return &Judge{pass: pass{trace: t}} }
+func NewJudge(t *trace.Trace) *Judge {
+	return &Judge{pass: pass{trace: t, answers: answers{tracer: attribute.New(t)}}}
+}
 
 // Trace is the trace being judged.
 func (j *Judge) Trace() *trace.Trace { return j.pass.trace }
@@ -59,6 +63,9 @@ func (j *Judge) Update() {
 		return
 	}
 	j.version = t.Version()
+	if t.Ended {
+		defer j.pass.answers.tracer.Release()
+	}
 	revised := slices.Clone(t.Revisions()[j.revisions:])
 	j.revisions += len(revised)
 	slices.SortFunc(revised, func(a, b *trace.Turn) int { return cmp.Compare(a.Index, b.Index) })

@@ -1,6 +1,9 @@
 package analyze
 
-import "github.com/crosswire-tui/crosswire/trace"
+import (
+	"github.com/crosswire-tui/crosswire/analyze/attribute"
+	"github.com/crosswire-tui/crosswire/trace"
+)
 
 // Origin is a value in an answer and the place in a result that it came from.
 type Origin struct {
@@ -10,6 +13,22 @@ type Origin struct {
 }
 
 // Origins lists, in text order and without overlap, every value of an answer that can be traced, in healthy answers too.
-func (j *Judge) Origins(_ *trace.Turn) []Origin {
-	return nil
+func (j *Judge) Origins(turn *trace.Turn) []Origin {
+	t := j.pass.trace
+	// A tracer of its own leaves the judge unchanged, and keeps no payload afterwards.
+	traced := attribute.New(t).Origins(turn)
+	origins := make([]Origin, len(traced))
+	byResult := map[*trace.Result][]int{}
+	answer := t.Text(turn.Text)
+	for i, origin := range traced {
+		origins[i] = Origin{Value: quote(answer, origin.Value), Result: origin.Result}
+		byResult[origin.Result] = append(byResult[origin.Result], i)
+	}
+	for result, indexes := range byResult {
+		payload := t.Text(result.Payload)
+		for _, i := range indexes {
+			origins[i].Found = quote(payload, traced[i].Found)
+		}
+	}
+	return origins
 }

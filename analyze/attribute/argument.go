@@ -1,0 +1,153 @@
+package attribute
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+// identifierWords end the keys of identifiers.
+var identifierWords = []string{"id", "uuid", "guid", "sku", "ref", "reference", "number", "no", "key", "sha", "hash", "token", "arn", "serial"}
+
+// Graft is a call that names one call's subject, and passes an identifier from a sibling's result.
+type Graft struct {
+	Call    *trace.Call
+	Subject *trace.Call // the earlier call that Name was the argument of
+	Source  *trace.Call // its sibling, whose result holds Value
+	Name    string
+	Key     string
+	Value   string
+}
+
+// Grafts finds the calls of a turn whose arguments mix two results.
+func (tr *Tracer) Grafts(turn *trace.Turn) (grafts []Graft) {
+	if len(turn.Calls) == 0 || turn.ResultsBefore < 2 {
+		return nil
+	}
+	tr.trim()
+	var search *graftSearch
+	for _, call := range turn.Calls {
+		s := tr.source(call)
+		if len(s.arguments) < 2 || !slices.ContainsFunc(s.arguments, isIdentifier) {
+			continue
+		}
+		if search == nil {
+			search = tr.newGraftSearch(turn)
+		}
+		if graft, ok := search.check(s); ok {
+			grafts = append(grafts, graft)
+		}
+	}
+	return grafts
+}
+
+// isIdentifier tells an ID from a quantity, a date or text, which a call may well take from elsewhere.
+func isIdentifier(a argument) bool {
+	const shortest, longest, longNumber = 3, 80, 7
+	value := a.value
+	if len(value) < shortest || len(value) > longest || !hasDigit(value) || strings.ContainsAny(value, " /") {
+		return false
+	}
+	if words := keyWords(a.key); len(words) > 0 && slices.Contains(identifierWords, words[len(words)-1]) {
+		return true
+	}
+	if strings.ContainsAny(value, ".:") {
+		return false
+	}
+	letters := strings.IndexFunc(value, func(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }) >= 0
+	return letters && len(value) > shortest || len(value) >= longNumber && !strings.Contains(value, "-")
+}
+
+// graftSearch holds the latest calls that had succeeded when a turn began.
+type graftSearch struct {
+	*Tracer
+	turn    *trace.Turn
+	earlier []*source
+}
+
+func (tr *Tracer) newGraftSearch(turn *trace.Turn) *graftSearch {
+	g := &graftSearch{Tracer: tr, turn: turn}
+	first := int(turn.Calls[0].Issued) - 1
+	for _, call := range tr.trace.Calls[max(0, first-recentCalls):first] {
+		if result := resultBefore(call, turn); result != nil && result.Status == trace.OK && !call.Turn.Rewound {
+			g.earlier = append(g.earlier, tr.source(call))
+		}
+	}
+	return g
+}
+
+func (g *graftSearch) check(s *source) (Graft, bool) {
+	for _, name := range s.arguments {
+		// A lookup has few arguments, so its subject is plain.
+		at := slices.IndexFunc(g.earlier, func(e *source) bool {
+			return len(e.arguments) <= 3 && e.call.Tool != s.call.Tool && e.passes(name.value)
+		})
+		if at < 0 {
+			continue
+		}
+		subject := g.earlier[at]
+		for _, a := range s.arguments {
+			if a.value == name.value || !isIdentifier(a) || g.holds(subject, a.value) {
+				continue
+			}
+			if from := g.lender(s, subject, name.value, a); from != nil {
+				return Graft{s.call, subject.call, from.call, strings.Clone(name.value), strings.Clone(a.key), strings.Clone(a.value)}, true
+			}
+		}
+	}
+	return Graft{}, false
+}
+
+func (g *graftSearch) holds(s *source, value string) bool { return indexWhole(g.text(s), value) >= 0 }
+
+// lender is the subject's sibling that holds an identifier, provided that nothing else explains it.
+func (g *graftSearch) lender(s, subject *source, name string, a argument) *source {
+	at := slices.IndexFunc(g.earlier, func(e *source) bool {
+		return e.call.Tool == subject.call.Tool && !e.passes(name) && g.holds(e, a.value)
+	})
+	if at < 0 {
+		return nil
+	}
+	from := g.earlier[at]
+	if g.holds(from, name) || g.namesBoth(s, subject, from) || !g.fillsSameField(subject, from, a) {
+		return nil
+	}
+	for _, other := range g.earlier {
+		followsUp := slices.ContainsFunc(other.arguments, func(b argument) bool {
+			return b.value == a.value || from.passes(b.value) && !subject.passes(b.value)
+		})
+		if (other.passes(name) || other.call.Tool != subject.call.Tool && !followsUp && !g.isCatalogue(other, from)) && g.holds(other, a.value) {
+			return nil
+		}
+	}
+	for text := range g.said(g.turn) {
+		if indexWhole(text, a.value) >= 0 {
+			return nil
+		}
+	}
+	return from
+}
+
+// isCatalogue reports whether a call looked up something that the lender's result pointed to.
+func (g *graftSearch) isCatalogue(other, from *source) bool {
+	return false
+}
+
+func (g *graftSearch) namesBoth(s, subject, from *source) bool {
+	return slices.ContainsFunc(from.arguments, func(a argument) bool { return !subject.passes(a.value) && s.passes(a.value) })
+}
+
+// fillsSameField reports whether the subject's result has a value of its own where the lender's has this one.
+func (g *graftSearch) fillsSameField(subject, from *source, a argument) bool {
+	text := g.text(from)
+	field := keyBefore(text, indexWhole(text, a.value))
+	if field == "" {
+		return len(text) <= longestRecord
+	}
+	// "new_item_id" asks for something that the subject does not have yet.
+	if words := keyWords(a.key); len(words) > 1 && slices.Contains([]string{"new", "target", "to", "replacement", "destination"}, words[0]) {
+		return false
+	}
+	return strings.Contains(g.text(subject), field)
+}

@@ -1,0 +1,218 @@
+package attribute
+
+import (
+	"slices"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+)
+
+// claim is a value that the answer gives for a subject.
+type claim struct {
+	*value
+	family   int32
+	referent int32
+	tie      tie
+	hedged   bool     // a sentence between it and its subject turns to something else
+	offered  bool     // it stands under a proposal
+	shared   bool     // its sentence names other subjects too
+	own      *holding // where the subject's result holds it
+	rival    *holding // where a sibling's result does
+}
+
+// bindSentence adds the claims of one sentence, whose own referents start at first.
+func (r *reading) bindSentence(family int32, values []value, within []mention, first int) {
+	if len(values) == 0 {
+		return
+	}
+	t := r.binder.topics[values[0].sentence]
+	if t.referent == none {
+		return
+	}
+	start := len(r.claims)
+	for i := range values {
+		v := &values[i]
+		for len(within) > 0 && within[0].to <= v.from {
+			within = within[1:]
+		}
+		if len(within) > 0 && within[0].from < v.to {
+			continue // it is a name
+		}
+		c := claim{value: v, family: family, referent: t.referent, tie: t.tie}
+		if r.weigh(&c); c.own != nil || c.rival != nil || r.tokens[v.from].Kind != lex.Word {
+			r.claims = append(r.claims, c)
+		}
+	}
+	claims := r.claims[start:]
+	if t.tie == direct && r.binder.referents[t.referent].several {
+		r.share(claims, int32(first), t.referent)
+	}
+	for i := range claims {
+		if c := &claims[i]; c.own == nil && t.tie != direct && (c.rival != nil || r.failures) {
+			r.traceBack(c)
+		}
+	}
+}
+
+// weigh finds who holds a claim's value.
+func (r *reading) weigh(c *claim) {
+	subject, token := r.binder.referents[c.referent].calls, &r.tokens[c.from]
+	c.own, c.rival = nil, nil
+	for h := range r.holders(c.value) {
+		switch {
+		case h.asked:
+		case subject.has(h.seen):
+			if c.own == nil || h.exact {
+				c.own = h
+			}
+		case r.calls[h.seen].family == c.family && (c.rival == nil || h.exact && !c.rival.exact):
+			c.rival = h
+		}
+	}
+	// Words can carry a sign ("down 3"), but a minus sign in the answer must be the result's.
+	if c.own != nil && c.rival != nil && token.Is(lex.Negative) && !token.After(lex.Currency) &&
+		!c.own.negative && c.rival.negative && c.own.field == c.rival.field {
+		c.own = nil
+	}
+}
+
+// traceBack reads the sentences through which a claim inherits its subject.
+func (r *reading) traceBack(c *claim) {
+	const reach, longestSentence = 24, 256
+	at := c.sentence
+	for range reach {
+		tokens := r.sentenceTokens(at)
+		cues, t := cue.In(tokens[:min(len(tokens), longestSentence)]), r.binder.topics[at]
+		if at != c.sentence && r.isAbove(at, c.sentence) {
+			c.offered = c.offered || cues.Has(cue.Proposal)
+		}
+		if t.via == none {
+			c.hedged = c.hedged || c.tie >= carried && cues.Has(cue.Comparison)
+			return
+		}
+		c.hedged = c.hedged || cues.Has(cue.Elsewhere) && (at == c.sentence || c.tie >= carried || r.isAbove(at, c.sentence))
+		at = t.via
+	}
+	c.tie = max(c.tie, distant)
+}
+
+func (r *reading) isAbove(outer, sentence int32) bool {
+	for sentence > outer {
+		sentence = r.Sentences[sentence].Under
+	}
+	return sentence == outer
+}
+
+// share deals the claims of a sentence among its referents, which run from first to end.
+// A claim that cannot be placed keeps the referent that covers them all.
+func (r *reading) share(claims []claim, first, end int32) {
+	if len(claims) == 0 {
+		return
+	}
+	referents := r.binder.referents[first:end]
+	if cue.In(r.sentenceTokens(claims[0].sentence)).Has(cue.Respectively) || r.listsInParallel(claims, referents) {
+		r.shareInOrder(claims, first, end)
+	} else {
+		r.shareByClause(claims, first, end)
+	}
+	for i := range claims {
+		claims[i].shared = true
+		r.weigh(&claims[i])
+	}
+}
+
+// listsInParallel recognises "A vs B: 1 vs 2" and "A / B: 1 / 2".
+func (r *reading) listsInParallel(claims []claim, referents []referent) bool {
+	if len(referents) != 2 || len(claims) != 2 || claims[0].from < referents[1].to || referents[1].from-referents[0].to > 1 {
+		return false
+	}
+	joint := r.answer[r.tokens[referents[0].to-1].End:r.tokens[referents[1].from].Start]
+	between := r.answer[r.tokens[claims[0].to-1].End:r.tokens[claims[1].from].Start]
+	return (joint == " / " || joint == "/" || flatten(joint) == "vs") && len(between) >= len(joint) && between[len(between)-len(joint):] == joint
+}
+
+// shareInOrder pairs the values of each field with the subjects, if their numbers agree.
+func (r *reading) shareInOrder(claims []claim, first, end int32) {
+	const most = 64
+	if len(claims) > most {
+		return
+	}
+	field := func(c *claim) uint32 {
+		if c.own != nil {
+			return c.own.field
+		}
+		return c.rival.field
+	}
+	for i := range claims {
+		c, rank, count := &claims[i], 0, 0
+		if c.own == nil && c.rival == nil {
+			continue
+		}
+		for j := range claims {
+			other := &claims[j]
+			if (other.own != nil || other.rival != nil) && field(other) == field(c) && !r.endsRange(claims, j) {
+				if count++; j <= i {
+					rank++
+				}
+			}
+		}
+		if count == int(end-first) {
+			c.referent = first + int32(max(0, rank-1))
+		}
+	}
+}
+
+func (r *reading) endsRange(claims []claim, i int) bool {
+	return i > 0 && claims[i-1].to == claims[i].from && r.tokens[claims[i].from].Gap&^(lex.Space|lex.Symbol) == lex.Dash
+}
+
+// shareByClause gives a clause's values to the subject in it, or else to the one before it.
+func (r *reading) shareByClause(claims []claim, first, end int32) {
+	referents := r.binder.referents
+	at, clause := r.Sentences[claims[0].sentence].From, int32(0)
+	for len(claims) > 0 {
+		clause, at = clause+r.clauseBreaks(at, claims[0].from), claims[0].from
+		n := 1
+		for ; n < len(claims) && r.clauseBreaks(at, claims[n].from) == 0; n++ {
+			at = claims[n].from
+		}
+		for first+1 < end && referents[first].clause < clause && referents[first+1].clause <= clause {
+			first++
+		}
+		last := first
+		for last+1 < end && referents[last+1].clause == clause {
+			last++
+		}
+		if referents[first].clause == clause || referents[first].clause < clause && r.standsAlone(first) {
+			r.alternate(claims[:n], first, last)
+		}
+		claims = claims[n:]
+	}
+}
+
+// standsAlone reports whether a referent is the only one of its clause, and no last entry of a list.
+func (r *reading) standsAlone(i int32) bool {
+	referents := r.binder.referents
+	if i == 0 {
+		return true
+	}
+	ref, previous := &referents[i], &referents[i-1]
+	return previous.sentence != ref.sentence || previous.best.family != ref.best.family || previous.clause != ref.clause && ref.from-previous.to > 1
+}
+
+// alternate shares one clause, which must run subject, value, subject, value, or the other way round.
+func (r *reading) alternate(claims []claim, first, last int32) {
+	referents := r.binder.referents[first : last+1]
+	subjectFirst := referents[0].from < claims[0].from
+	if len(referents) > 1 && subjectFirst != (referents[len(referents)-1].from < claims[len(claims)-1].from) {
+		return
+	}
+	for i := range claims {
+		c := &claims[i]
+		before, _ := slices.BinarySearchFunc(referents, c.from, func(ref referent, at int32) int { return int(ref.from - at) })
+		if subjectFirst {
+			before--
+		}
+		c.referent = first + int32(min(before, len(referents)-1))
+	}
+}

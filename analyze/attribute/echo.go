@@ -1,0 +1,113 @@
+package attribute
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// identityWords end the keys under which a result says what it is about.
+var identityWords = []string{"id", "name", "title", "symbol", "ticker", "code", "key", "query", "url", "path", "file", "location", "city", "subject", "sku", "number"}
+
+// relationWords make a key point at something else.
+var relationWords = []string{"parent", "child", "next", "previous", "prev", "related", "other", "to", "from", "by", "of", "manager", "owner",
+	"partner", "spouse", "friend", "peer", "nearest", "opposite", "opponent", "replica", "primary", "backup", "duplicate", "link", "linked", "translation", "translated", "result"}
+
+// soleValueOf reads what a payload gives under an argument's own key. It is
+// empty if the payload gives the argument's value anywhere under that key.
+func soleValueOf(text string, a argument) (value string, keyed bool) {
+	const mostLooked = 32
+	if a.key == "" {
+		return "", false
+	}
+	for range mostLooked {
+		at := strings.Index(text, a.key)
+		if at < 0 {
+			return value, keyed
+		}
+		whole := at == 0 || !isAlphanumeric(text[at-1]) && text[at-1] != '_' || at > 1 && text[at-2] == '\\'
+		text = text[at+len(a.key):]
+		if next, ok := valueAfterKey(text); ok && whole {
+			if sameValue(next, a.value) {
+				return "", true
+			}
+			if !keyed {
+				value, keyed = next, true
+			}
+		}
+	}
+	return "", keyed
+}
+
+// valueAfterKey reads the scalar of `": "value"`, at any depth of escaping, or of `=value`.
+func valueAfterKey(text string) (string, bool) {
+	text = text[:min(len(text), longestEcho+16)]
+	rest := trimLeft(text, `\"' `)
+	if rest == "" || rest[0] != ':' && rest[0] != '=' {
+		return "", false
+	}
+	rest = trimLeft(rest[1:], ` \`)
+	if rest == "" || rest[0] == '{' || rest[0] == '[' {
+		return "", false
+	}
+	if quote := rest[0]; quote == '"' || quote == '\'' {
+		value, _, closed := strings.Cut(rest[1:], string(quote))
+		return strings.TrimRight(value, `\`), closed
+	}
+	if end := strings.IndexAny(rest, ",;})]\n\\"); end >= 0 {
+		rest = rest[:end]
+	}
+	return strings.TrimSpace(rest), true
+}
+
+// trimLeft is strings.TrimLeft for a few bytes, without its set-up.
+func trimLeft(text, bytes string) string {
+	for text != "" && strings.IndexByte(bytes, text[0]) >= 0 {
+		text = text[1:]
+	}
+	return text
+}
+
+func sameValue(a, b string) bool {
+	if strings.EqualFold(a, b) {
+		return true
+	}
+	if a == "" || b == "" || len(a) > 15 || len(a) == len(b) || !isDigit(a[len(a)-1]) || !isDigit(b[len(b)-1]) {
+		return false
+	}
+	x, errA := strconv.ParseFloat(a, 64)
+	y, errB := strconv.ParseFloat(b, 64)
+	return errA == nil && errB == nil && x == y
+}
+
+// mayBeEcho reports whether a sibling's argument, found without its key, says what the payload is about.
+func (w *swapSearch) mayBeEcho(s *source, head string, at int, own argument, theirs string) bool {
+	if len(strings.TrimSpace(head)) <= len(theirs)+2 {
+		return false // the result of a translation or a lookup
+	}
+	if words := keyWords(keyBefore(head, at)); len(words) > 0 && isStructured(head) {
+		asked := keyWords(own.key)
+		related := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(relationWords, word) && !slices.Contains(asked, word) })
+		last := words[len(words)-1]
+		if related || !slices.Contains(identityWords, last) && !slices.Contains(asked, last) && strings.Count(head[:at], ":") > 1 && last != "text" {
+			return false
+		}
+	}
+	if strings.Contains(theirs, own.value) {
+		return true
+	}
+	text := strings.ToLower(w.text(s))
+	if strings.Contains(own.value, theirs) {
+		return !strings.Contains(text, strings.ToLower(own.value))
+	}
+	return indexWhole(text, strings.ToLower(own.value)) < 0
+}
+
+// leadOf is the key, or the last two words, before an offset. Results of one tool introduce their subject in the same words.
+func leadOf(text string, at int) string {
+	if key := keyBefore(text, at); key != "" {
+		return key
+	}
+	words := strings.FieldsFunc(flatten(text[max(0, at-64):at]), func(r rune) bool { return r == ' ' || r >= '0' && r <= '9' })
+	return strings.Join(words[max(0, len(words)-2):], " ")
+}

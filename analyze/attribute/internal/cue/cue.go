@@ -1,0 +1,107 @@
+// Package cue knows the function words that change what a sentence claims, in
+// the languages that assistants write most. It knows no domain's words.
+package cue
+
+import (
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+)
+
+// Set is a set of the jobs that words do.
+type Set uint16
+
+// The jobs.
+const (
+	Negation     Set = 1 << iota
+	Comparison       // what follows is a yardstick
+	Proposal         // it is offered, wished or supposed
+	Elsewhere        // the sentence turns to something it does not name
+	Aggregate        // the figure covers several things
+	Failure          // a lookup did not work
+	Conjunction      // a new clause may start
+	Pronoun          // the subject is that of the sentence before
+	Respectively     // lists pair up in order
+	Filler           // too common to name anything
+	Abbreviation     // its dot ends no sentence
+)
+
+// Words in a list are separated by spaces. An underscore joins the words of a phrase.
+var lists = map[Set]string{
+	Negation: `not no never neither nor without cannot n't isn't aren't wasn't weren't doesn't don't didn't hasn't haven't won't can't
+		nicht kein keine keinen ohne pas sans aucun aucune ni sin nunca não sem non senza niet geen nie не нет без
+		不 没 并非 未 ない ません なく 아니 않`,
+	Comparison: `than vs versus compared comparison unlike instead rather against behind ahead_of beats trails exceeds same_as like
+		als statt anstatt gegenüber vergleich verglichen contrairement comparé par_rapport plutôt au_lieu que frente_a comparado diferencia
+		en_vez rispetto invece dan чем отличие вместо 比 相较 而不是 より 보다`,
+	Proposal: `can could would should might shall if unless whether want wish prefer suggest recommend propose once until suppose let's
+		kann können könnte könnten soll sollen würde wenn falls möchten peux peut pouvez pourrais pourrait si voulez souhaitez
+		puedo puede podría quieres quiere desea posso pode poderia potrei vuoi kunnen zou могу можно если бы
+		可以 如果 建议 是否 要不要 できます なら ましょう`,
+	Elsewhere: `other others another latter former elsewhere second both either rest remaining previous previously earlier formerly
+		andere anderen anderer zweite beide autre autres second deuxième otro otra otros segundo ambos outro outra altro altra
+		другой другом второй 另 其他 后者 前者 之前 もう一 他の 다른`,
+	Aggregate: `combined together altogether overall average mean median difference gap sum across between range
+		zusammen insgesamt durchschnitt unterschied ensemble moyenne écart juntos promedio média diferença differenza вместе разница среднем
+		合计 总共 一共 平均 差 合計`,
+	Failure: `fail fails failed failing failure error errors errored unable unavailable couldn't could_not can't cannot wasn't_able not_able
+		timeout timed_out denied refused rejected unreachable sorry apologize apologies unfortunately no_data no_result not_found not_exist
+		didn't did_not unknown missing invalid problem issue trouble pending waiting rate_limit estimate guess typically usually probably
+		fehler fehlgeschlagen leider konnte erreur échec échoué impossible désolé indisponible falló fallo pude siento erro falhou consegui
+		errore fallito fout mislukt ошибка удалось недоступен 失败 错误 无法 抱歉 未能 超时 不可用 失敗 エラー できません 실패 오류`,
+	Conjunction: `and but while whereas whilst although though or und aber während wohingegen oder et mais tandis alors ou y pero mientras
+		e mas enquanto ma mentre maar terwijl и а но 而 但 和`,
+	Pronoun: `it its it's they their he his she her there this that es er sie dort sein seine il elle son sa ses su sus allí ele ela lì
+		он она оно там его 它 其 该 那里 当地 そこ それ その`,
+	Respectively: `respectively in_that_order bzw beziehungsweise jeweils respectivement respectivamente rispettivamente respectievelijk
+		соответственно 分别 依次 それぞれ 각각`,
+	Filler: `the and for with from that this these those are was were has have had will what which who how when where why about into
+		all any per you your our its not but can get set use new now out of in on at to is it an as by or be do we me my so up no
+		true false null none nil yes http https www com org der die das und les des une los las del una`,
+	Abbreviation: `mr mrs ms dr st mt no vs approx ca inc ltd co corp jr sr nr bzw prof ave`,
+}
+
+const longestCue = 4 // in tokens
+
+// jobs holds each cue by its key, and each start of a longer cue with whatever jobs it has alone.
+var jobs = func() map[uint64]Set {
+	table := map[uint64]Set{}
+	for job, list := range lists {
+		for phrase := range strings.FieldsSeq(list) {
+			tokens := lex.Append(nil, phrase)
+			for n := range tokens {
+				table[lex.PhraseKey(tokens[:n+1])] |= 0
+			}
+			table[lex.PhraseKey(tokens)] |= job
+		}
+	}
+	return table
+}()
+
+// Of is the jobs of one word.
+func Of(word *lex.Token) Set { return jobs[word.Key] }
+
+// At is the jobs of the cues that tokens start with.
+func At(tokens []lex.Token) (found Set) {
+	var key uint64
+	for i := range tokens[:min(len(tokens), longestCue)] {
+		key = lex.Join(key, tokens[i].Key)
+		job, known := jobs[key]
+		if !known {
+			break
+		}
+		found |= job
+	}
+	return found
+}
+
+// In is the jobs of all the cues among tokens.
+func In(tokens []lex.Token) (found Set) {
+	for i := range tokens {
+		found |= At(tokens[i:])
+	}
+	return found
+}
+
+// Has reports whether the set has any of the jobs.
+func (s Set) Has(jobs Set) bool { return s&jobs != 0 }

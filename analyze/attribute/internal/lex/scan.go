@@ -1,0 +1,325 @@
+package lex
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Scanner reads the tokens of a text in order.
+type Scanner struct {
+	text string
+	at   int
+	date float64 // the value of the previous token, if it was a date that names its month
+}
+
+// Scan begins to read text.
+func Scan(text string) Scanner { return Scanner{text: text[:min(len(text), math.MaxInt32)]} }
+
+// Append appends all the tokens of text.
+func Append(tokens []Token, text string) []Token {
+	for s := Scan(text); ; {
+		tokens = append(tokens, Token{})
+		if !s.Next(&tokens[len(tokens)-1]) {
+			return tokens[:len(tokens)-1]
+		}
+	}
+}
+
+// Next reads a token. At the end of the text it returns false, and t holds the last gap.
+func (s *Scanner) Next(t *Token) bool {
+	gap := s.skipGap()
+	*t = Token{Gap: gap, Start: int32(s.at), End: int32(s.at)}
+	if s.at >= len(s.text) {
+		return false
+	}
+	if isDigit(s.text[s.at]) {
+		s.numeral(t)
+	} else {
+		s.date = 0
+		s.word(t)
+	}
+	t.End = int32(s.at)
+	return true
+}
+
+// marks gives each ASCII byte its mark. Letters and digits have none.
+var marks = func() (table [256]Gap) {
+	for c := range byte(utf8.RuneSelf) {
+		if !isDigit(c) && !isLetter(c) {
+			table[c] = Symbol
+		}
+	}
+	for mark, bytes := range map[Gap]string{
+		Space: " \t\r*`", Newline: "\n", Comma: ",", Colon: ":=", Semicolon: ";", Stop: "!", Stop | Question: "?",
+		Quote: `"`, Open: "([{", Close: ")]}", Bar: "|", Dash: "-", Joint: "_/@", Currency: "$", Hash: "#",
+	} {
+		for _, c := range []byte(bytes) {
+			table[c] = mark
+		}
+	}
+	table['.'], table['\''], table['\\'] = 0, 0, 0 // what these mean depends on their neighbours
+	return table
+}()
+
+// lower gives each ASCII letter in lower case, and zero for other bytes.
+var lower = func() (table [256]byte) {
+	for c := byte('a'); c <= 'z'; c++ {
+		table[c], table[c-'a'+'A'] = c, c
+	}
+	return table
+}()
+
+func isDigit(c byte) bool  { return c-'0' <= 9 }
+func isLetter(c byte) bool { return c|0x20-'a' < 26 }
+
+// peek is the byte at an offset, or zero outside the text.
+func (s *Scanner) peek(at int) byte {
+	if uint(at) < uint(len(s.text)) {
+		return s.text[at]
+	}
+	return 0
+}
+
+func (s *Scanner) skipGap() (gap Gap) {
+	text, at := s.text, s.at
+	for at < len(text) {
+		c := text[at]
+		if mark := marks[c]; mark != 0 {
+			gap |= mark
+			at++
+			continue
+		}
+		if lower[c] != 0 || isDigit(c) {
+			break
+		}
+		mark, size := s.markAt(at)
+		if mark == 0 {
+			break
+		}
+		gap |= mark
+		at += size
+	}
+	s.at = at
+	return gap
+}
+
+// markAt reads a mark that takes more than one byte to tell. It is zero at a letter.
+func (s *Scanner) markAt(at int) (mark Gap, size int) {
+	r, size := s.runeAt(at)
+	next := s.peek(at + size)
+	switch r {
+	case '.':
+		if isLetter(next) || isDigit(next) {
+			return Joint, size
+		}
+		return Stop, size
+	case '\'', '’':
+		if isLetter(next) && isLetter(s.peek(at-1)) {
+			return Joint, size
+		}
+		return Quote, size
+	case '\\':
+		return Symbol, size
+	}
+	if r < utf8.RuneSelf {
+		return marks[r], size
+	}
+	return wideMark(r), size
+}
+
+func wideMark(r rune) Gap {
+	switch r {
+	case '，', '、', '،':
+		return Comma
+	case '：':
+		return Colon
+	case '；', '•', '·':
+		return Semicolon
+	case '。', '！', '।':
+		return Stop
+	case '？', '؟':
+		return Stop | Question
+	case '“', '”', '‘', '„', '«', '»', '「', '」', '《', '》':
+		return Quote
+	case '（', '【':
+		return Open
+	case '）', '】':
+		return Close
+	case '│', '｜':
+		return Bar
+	case '−', '～', '〜':
+		return Dash
+	case 'º':
+		return Symbol
+	}
+	switch {
+	case unicode.IsLetter(r):
+		return 0
+	case unicode.IsSpace(r):
+		return Space
+	case unicode.Is(unicode.Pd, r):
+		return Dash
+	case unicode.Is(unicode.Sc, r):
+		return Currency
+	}
+	return Symbol
+}
+
+// runeAt decodes the character at an offset, which may be an escape behind any number of backslashes.
+func (s *Scanner) runeAt(at int) (r rune, size int) {
+	if s.text[at] != '\\' {
+		return utf8.DecodeRuneInString(s.text[at:])
+	}
+	end := at + 1
+	for s.peek(end) == '\\' {
+		end++
+	}
+	switch c := s.peek(end); c {
+	case 'n':
+		return '\n', end + 1 - at
+	case 't', 'r':
+		return ' ', end + 1 - at
+	case '"', '\'', '/':
+		return rune(c), end + 1 - at
+	case 'u':
+		unit, err := strconv.ParseUint(s.text[end+1:min(end+5, len(s.text))], 16, 16)
+		if err == nil && end+5 <= len(s.text) {
+			if r = rune(unit); utf16.IsSurrogate(r) {
+				r = utf8.RuneError
+			}
+			return r, end + 5 - at
+		}
+	}
+	return '\\', end - at
+}
+
+// word reads a run of letters and digits.
+func (s *Scanner) word(t *Token) {
+	text, at, key := s.text, s.at, uint64(keySeed)
+	if text[at]-'A' < 26 {
+		t.Traits |= Capital
+	}
+	for ; at < len(text); at++ {
+		c := lower[text[at]]
+		if c == 0 {
+			if c = text[at]; !isDigit(c) {
+				break
+			}
+			t.Kind = Code
+		}
+		key = (key ^ uint64(c)) * keyPrime
+	}
+	t.Key, s.at = key, at
+	switch next := s.peek(at); {
+	case next >= utf8.RuneSelf || next == '\\':
+		s.wideWord(t)
+	case next == ':' && s.peek(at+1) == '/' && s.peek(at+2) == '/':
+		s.url(t)
+		return
+	case next == '.' && t.Kind == Code && text[t.Start]|0x20 == 'v' && isDigit(text[t.Start+1]) && isDigit(s.peek(at+1)):
+		s.at, t.Kind = int(t.Start)+1, Word
+		s.number(t)
+		return
+	}
+	if t.Kind == Word && (isDigit(s.peek(s.at+1)) || s.peek(s.at) == '.' && isDigit(s.peek(s.at+2))) {
+		s.monthFirst(t)
+	}
+}
+
+// wideWord reads on past ASCII. Accents do not count, nor do the final vowels that Cyrillic inflects.
+func (s *Scanner) wideWord(t *Token) {
+	key := t.Key
+	for s.at < len(s.text) {
+		r, size := s.runeAt(s.at)
+		first := s.at == int(t.Start)
+		if isUnspaced(r) {
+			if first {
+				t.Key, t.Traits, s.at = Join(keySeed, uint64(r)), Unspaced, s.at+size
+			}
+			return
+		}
+		switch {
+		case unicode.IsDigit(r) && r < utf8.RuneSelf:
+			t.Kind = Code
+		case !unicode.IsLetter(r) && !unicode.In(r, unicode.Mn, unicode.Mc) || r == 'º' || r == '\ufe0f':
+			return
+		case first && unicode.IsUpper(r):
+			t.Traits |= Capital
+		}
+		s.at += size
+		if r = fold(r); r < 0x300 || r > 0x36f {
+			key = (key ^ uint64(r)) * keyPrime
+		}
+		if r < 0x400 || s.at-int(t.Start) <= 6 || !strings.ContainsRune("аеиоуыьэюяйії", r) {
+			t.Key = key
+		}
+	}
+}
+
+// isUnspaced covers Thai to Khmer, kana and Han, and Hangul, whose particles join the word before.
+func isUnspaced(r rune) bool {
+	return r >= 0xe00 && (r < 0x10a0 || r >= 0x1780 && r < 0x1800 || r >= 0x3005 && r < 0xd7b0) && unicode.IsLetter(r)
+}
+
+// unaccented spells U+00E0 to U+017F without accents. A dot keeps the letter as it is.
+const unaccented = "aaaaaa.ceeeeiiii.nooooo.ouuuuy.y" +
+	"aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiii..jjkk.llllllllllnnnnnn...oooooo..rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs"
+
+func fold(r rune) rune {
+	r = unicode.ToLower(r)
+	if i := int(r) - 0xe0; i >= 0 && i < len(unaccented) && unaccented[i] != '.' {
+		return rune(unaccented[i])
+	}
+	return r
+}
+
+// url reads on from a scheme. The key leaves out the scheme, "www." and a final slash.
+func (s *Scanner) url(t *Token) {
+	start := s.at + len("://")
+	end := start
+	for c := s.peek(end); c > ' ' && c < utf8.RuneSelf && !strings.ContainsRune("\"'<>()[]{}|\\`*,", rune(c)); c = s.peek(end) {
+		end++
+	}
+	address := strings.TrimRight(s.text[start:end], ".;:!?")
+	s.at = start + len(address)
+	t.Kind, t.Key = Code, textKey(strings.TrimPrefix(strings.TrimSuffix(address, "/"), "www."))
+}
+
+func textKey(text string) uint64 {
+	key := uint64(keySeed)
+	for i := range len(text) {
+		key = (key ^ uint64(text[i]|0x20)) * keyPrime
+	}
+	return key
+}
+
+// wordAt reads the word at an offset without moving, and without taking it for the start of a date.
+func (s *Scanner) wordAt(at int) (key uint64, end int) {
+	ahead := Scanner{text: s.text[:min(len(s.text), at+32)], at: at}
+	t := Token{Start: int32(at), Key: keySeed}
+	for c := lower[ahead.peek(at)]; c != 0; c = lower[ahead.peek(ahead.at)] {
+		t.Key = (t.Key ^ uint64(c)) * keyPrime
+		ahead.at++
+	}
+	if next := ahead.peek(ahead.at); next >= utf8.RuneSelf || next == '\\' || isDigit(next) {
+		ahead.wideWord(&t)
+	}
+	return t.Key, ahead.at
+}
+
+// keyed gives each space-separated word of a list the list's value.
+func keyed(lists map[int]string) map[uint64]int {
+	table := map[uint64]int{}
+	for value, list := range lists {
+		for word := range strings.FieldsSeq(list) {
+			s := Scan(word)
+			key, _ := s.wordAt(0)
+			table[key] = value
+		}
+	}
+	return table
+}

@@ -1,0 +1,141 @@
+package attribute
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+)
+
+// hit says that the answer holds a name of one call.
+type hit struct {
+	family, term, seen int32
+	name               *name
+}
+
+func byTerm(a, b hit) int { return cmp.Or(int(a.family-b.family), int(a.term-b.term)) }
+
+// mention is a place where the answer names some of the calls of a family.
+type mention struct {
+	family   int32
+	from, to int32
+	calls    set
+	grade    grade
+}
+
+// findMentions finds the names that tell siblings apart, and those of calls that failed.
+func (r *reading) findMentions() {
+	r.hits = r.hits[:0]
+	for i := range r.calls {
+		s := &r.calls[i]
+		namesOf(s.source)
+		r.learnAliases(s)
+		for n := range s.names {
+			name := &s.names[n]
+			if name.grade == alias && s.failed() {
+				continue
+			}
+			if id := r.find(name.phrase); id != none {
+				r.hits = append(r.hits, hit{s.family, id, int32(i), name})
+			}
+		}
+	}
+	slices.SortFunc(r.hits, func(a, b hit) int {
+		return cmp.Or(byTerm(a, b), int(a.seen-b.seen), int(b.name.grade)-int(a.name.grade))
+	})
+	for rest := r.hits; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].family == rest[0].family && rest[n].term == rest[0].term {
+			n++
+		}
+		r.addMentions(rest[:n])
+		rest = rest[n:]
+	}
+	r.dropNestedMentions()
+}
+
+func (r *reading) learnAliases(s *seen) {
+	const longest = 16 << 10
+	if s.aliased || s.failed() || s.family == loners {
+		return
+	}
+	if s.aliased = true; s.result.Payload.Size() <= longest && !r.isDocument(s) {
+		if text := r.text(s.source); strings.Contains(text, "ame") || strings.Contains(text, "itle") || len(text) <= briefPayload {
+			s.addAliases(r.indexed(s.source))
+		}
+	}
+}
+
+// addMentions takes the hits of one term in one family. Those of the best grade decide whom it names.
+func (r *reading) addMentions(hits []hit) {
+	best := slices.MaxFunc(hits, func(a, b hit) int { return int(a.name.grade) - int(b.name.grade) })
+	from, allFailed := len(r.sets), true
+	for i, h := range hits {
+		if h.name.grade == best.name.grade && (i == 0 || h.seen != hits[i-1].seen) {
+			r.sets = append(r.sets, h.seen)
+			allFailed = allFailed && r.calls[h.seen].failed()
+		}
+	}
+	calls := set(slices.Clip(r.sets[from:]))
+	if len(calls) == r.families[best.family] && !allFailed {
+		return
+	}
+	before := len(r.mentions)
+	for at := range r.occurrences(best.name.phrase) {
+		if to := at + int32(best.name.length); r.readsAsName(best.name, at) {
+			r.mentions = append(r.mentions, mention{best.family, at, to, calls, best.name.grade})
+		}
+	}
+	for _, i := range calls {
+		r.calls[i].named = r.calls[i].named || len(r.mentions) > before && best.name.grade >= alias
+	}
+}
+
+func (r *reading) readsAsName(n *name, at int32) bool {
+	token := &r.tokens[at]
+	switch {
+	case n.capitals:
+		spelling := token.In(r.answer)
+		return spelling == strings.ToUpper(spelling) && (len(spelling) > 1 || r.isLetterName(at))
+	case n.counted != "":
+		return token.Step == 0 && !token.After(lex.Currency) && (token.After(lex.Hash) || at > 0 && r.isCountedBy(at, n.counted))
+	case n.grade == partial && n.length == 1 && token.Kind == lex.Word:
+		// The "card" of "gift_card_7" is no mention of "card_9".
+		return int(at+1) == len(r.tokens) || !r.tokens[at+1].Glued() || r.tokens[at+1].Kind == lex.Word
+	}
+	return n.length > 1 || token.Kind != lex.Number || !token.After(lex.Currency) || token.Digits < 5
+}
+
+// isLetterName tells "plan A" and "A: 20" from "A plan" and "20 °C".
+func (r *reading) isLetterName(at int32) bool {
+	if token := &r.tokens[at]; at > 0 && !token.After(hardMarks) {
+		return r.tokens[at-1].Kind == lex.Word && r.answer[token.Start] != 'I'
+	}
+	return r.answer[r.tokens[at].Start] != 'A' && r.answer[r.tokens[at].Start] != 'I' ||
+		int(at+1) < len(r.tokens) && r.tokens[at+1].After(hardMarks)
+}
+
+// isCountedBy reports whether a small number follows a word of its key or tool, as in "room 12".
+func (r *reading) isCountedBy(at int32, key string) bool {
+	before := &r.tokens[at-1]
+	if before.Kind != lex.Word || before.Len() < 2 || r.tokens[at].After(hardMarks&^(lex.Colon|lex.Quote)) {
+		return false
+	}
+	word := keyWords(before.In(r.answer))
+	return len(word) > 0 && slices.Contains(keyWords(key), word[len(word)-1])
+}
+
+// dropNestedMentions keeps "New York" and drops its "York".
+func (r *reading) dropNestedMentions() {
+	slices.SortFunc(r.mentions, func(a, b mention) int {
+		return cmp.Or(int(a.family-b.family), int(a.from-b.from), int(b.to-a.to))
+	})
+	kept := r.mentions[:0]
+	for _, m := range r.mentions {
+		if n := len(kept); n == 0 || kept[n-1].family != m.family || kept[n-1].to < m.to {
+			kept = append(kept, m)
+		}
+	}
+	r.mentions = kept
+}

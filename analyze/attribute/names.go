@@ -1,0 +1,145 @@
+package attribute
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+)
+
+const mostNames = 64
+
+// grade is how surely a name means its call.
+type grade uint8
+
+const (
+	faint   grade = iota // a date, or a number that could be any quantity
+	partial              // a word of a longer argument, or of the tool's name
+	alias                // a name that the result gives
+	whole                // an argument
+)
+
+// name is something that an answer may call a source by.
+type name struct {
+	phrase
+	grade    grade
+	capitals bool   // it is so short that only its capitals tell it from a word
+	counted  string // the argument's key, if the name is a small number
+}
+
+// namesOf lists what the arguments and the tool's name offer. Which of them tell
+// the call from its siblings is decided for each answer.
+func namesOf(s *source) []name {
+	if s.names != nil {
+		return s.names
+	}
+	s.names = make([]name, 0, 4)
+	var scratch [16]lex.Token
+	for _, a := range s.arguments {
+		if tokens := lex.Append(scratch[:0], a.value); len(tokens) > 0 && len(s.names) < mostNames {
+			s.addArgument(a, tokens)
+		}
+	}
+	if len(s.arguments) == 0 {
+		words := strings.Join(keyWords(s.call.Tool), " ")
+		s.addParts(words, lex.Append(scratch[:0], words))
+	}
+	return s.names
+}
+
+func (s *source) addArgument(a argument, tokens []lex.Token) {
+	if len(tokens) <= longestPhrase {
+		n := name{phrase: phraseOf(tokens), grade: whole}
+		switch first := &tokens[0]; {
+		case len(tokens) > 1:
+		case first.Kind == lex.Date || first.Kind == lex.Time:
+			n.grade = faint
+		case first.Kind == lex.Number && first.Digits < 3:
+			n.counted = a.key + " " + s.call.Tool
+		case first.Kind == lex.Word:
+			n.capitals = needsCapitals(first, a.value)
+		}
+		s.names = append(s.names, n)
+	}
+	if _, address, isURL := strings.Cut(a.value, "://"); isURL && len(tokens) == 1 {
+		s.addParts(address, lex.Append(tokens[:0], address))
+	} else if len(tokens) > 1 {
+		s.addParts(a.value, tokens)
+	}
+}
+
+func needsCapitals(word *lex.Token, text string) bool {
+	spelling := word.In(text)
+	return !word.Is(lex.Unspaced) && (word.Len() <= 2 || !isTelling(word) || word.Len() <= 4 && spelling == strings.ToUpper(spelling))
+}
+
+// addParts adds the pieces of a query, path or command: its words, and a file's name.
+func (s *source) addParts(text string, tokens []lex.Token) {
+	if slash := strings.LastIndexByte(text, '/'); slash >= 0 && !strings.Contains(text, " ") {
+		from := slices.IndexFunc(tokens, func(t lex.Token) bool { return int(t.Start) > slash })
+		if from > 0 && len(tokens)-from > 1 && len(tokens)-from <= longestPhrase {
+			s.names = append(s.names, name{phrase: phraseOf(tokens[from:]), grade: whole})
+		}
+	}
+	for i := 0; i < len(tokens) && len(s.names) < mostNames; i++ {
+		token, part := &tokens[i], name{phrase: phraseOf(tokens[i : i+1]), grade: partial}
+		switch {
+		case token.Is(lex.Unspaced):
+			if i+1 == len(tokens) || tokens[i+1].Gap != 0 || !tokens[i+1].Is(lex.Unspaced) {
+				continue
+			}
+			part.phrase = phraseOf(tokens[i : i+2])
+		case token.Kind == lex.Word:
+			if token.Len() < 2 || cue.Of(token) != 0 {
+				continue
+			}
+			part.capitals = needsCapitals(token, text)
+		case token.Kind == lex.Number && token.Digits < 3:
+			if i == 0 || !token.Glued() || tokens[i-1].Kind != lex.Word {
+				continue
+			}
+			part.phrase = phraseOf(tokens[i-1 : i+1])
+		case token.Kind != lex.Code && (token.Kind != lex.Number || token.Step < 0 || token.Digits < 4):
+			part.grade = faint
+		}
+		s.names = append(s.names, part)
+	}
+}
+
+// addAliases adds the names that a result gives its subject: a company for a ticker, a product for an ID.
+func (s *source) addAliases(p *payload) {
+	const most = 3
+	s.aliased = true
+	var named []*fact
+	for i := range p.facts {
+		if f := &p.facts[i]; f.isName && (f.kind == lex.Word || f.length > 1) && len(named) <= most {
+			named = append(named, f)
+		}
+	}
+	if len(named) == 0 && s.opensWithName(p) {
+		named = append(named, &p.facts[0])
+	}
+	for i, f := range named {
+		if len(named) > most || slices.ContainsFunc(named[:i], func(other *fact) bool { return other.field == f.field && other.end+3 < f.start }) {
+			return // the names of a list's entries
+		}
+	}
+	for _, f := range named {
+		s.names = append(s.names, name{phrase: f.phrase, grade: alias})
+		var first lex.Token
+		if scanner := lex.Scan(p.text[f.start:f.end]); f.length > 1 && scanner.Next(&first) && first.Is(lex.Capital) && first.Len() > 2 && isTelling(&first) {
+			s.names = append(s.names, name{phrase: phraseOf([]lex.Token{first}), grade: alias})
+		}
+	}
+}
+
+// opensWithName recognises "Apple Inc. (AAPL): 190".
+func (s *source) opensWithName(p *payload) bool {
+	if len(p.facts) == 0 || p.facts[0].start > 0 || p.facts[0].kind != lex.Word {
+		return false
+	}
+	rest, bracketed := strings.CutPrefix(strings.TrimLeft(p.text[p.facts[0].end:], ". "), "(")
+	inside, _, _ := strings.Cut(rest, ")")
+	return bracketed && s.passes(inside)
+}

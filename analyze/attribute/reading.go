@@ -1,0 +1,168 @@
+package attribute
+
+import (
+	"sync"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/outline"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+const (
+	// A longer payload without structure is a document, such as a file or a page. It holds
+	// so many values by chance that it is read only when the answer names it.
+	longestRecord = 2 << 10
+	// olderBytes is how much is read of the results that earlier answers have already seen.
+	olderBytes = 256 << 10
+	// loners is the family of the calls that are the only ones of their tool.
+	loners = 0
+)
+
+// seen is a call as one answer sees it.
+type seen struct {
+	*source
+	result  *trace.Result // nil if none had come
+	family  int32         // calls of one tool share it
+	fresh   bool          // no answer has come between its result and this one
+	named   bool
+	read    bool // its facts have been streamed
+	figures int
+}
+
+func (s *seen) failed() bool { return s.result == nil || s.result.Status != trace.OK }
+
+// reading is the work on one answer. Its memory is reused for others.
+type reading struct {
+	*Tracer
+	turn   *trace.Turn
+	answer string
+	terms
+	outline.Outline
+	calls    []seen
+	families []int // their sizes
+	failures bool
+
+	hits     []hit
+	mentions []mention // by family, then in text order
+	values   []value   // in text order
+	binder   binder
+	claims   []claim // by family, then in text order
+	sets     []int32 // backs the sets of calls
+	flat     map[int32]string
+}
+
+var readings = sync.Pool{New: func() any { return new(reading) }}
+
+// begin takes up an answer. The caller must end the reading.
+func (tr *Tracer) begin(turn *trace.Turn) *reading {
+	tr.trim()
+	r := readings.Get().(*reading)
+	r.Tracer, r.turn, r.answer, r.failures = tr, turn, tr.trace.Text(turn.Text), false
+	r.calls, r.families = r.calls[:0], append(r.families[:0], 0)
+	r.mentions, r.values, r.claims, r.sets = r.mentions[:0], r.values[:0], r.claims[:0], r.sets[:0]
+	r.binder.referents = r.binder.referents[:0]
+	r.gatherCalls()
+	return r
+}
+
+func (r *reading) end() {
+	clear(r.calls)
+	clear(r.hits)
+	r.Tracer, r.turn, r.answer, r.flat = nil, nil, "", nil
+	readings.Put(r)
+}
+
+func (r *reading) gatherCalls() {
+	seenBefore := int32(0)
+	for back, earlier := range turnsBefore(r.trace, r.turn) {
+		if earlier.IsAnswer() || back > maxWindow {
+			seenBefore = earlier.ResultsBefore
+			break
+		}
+	}
+	firstOf := map[string]int{}
+	for _, call := range r.window(r.turn) {
+		if call.Turn.Rewound {
+			continue
+		}
+		s := seen{source: r.source(call), result: resultBefore(call, r.turn)}
+		s.fresh = s.result != nil && s.result.Completed > seenBefore || call.Turn.ResultsBefore >= seenBefore
+		if first, ok := firstOf[call.Tool]; ok {
+			s.family = r.familyOf(&r.calls[first])
+		} else {
+			firstOf[call.Tool] = len(r.calls)
+		}
+		r.families[s.family]++
+		r.failures = r.failures || s.failed()
+		r.calls = append(r.calls, s)
+	}
+}
+
+// familyOf founds a family for a call that has been a loner so far.
+func (r *reading) familyOf(first *seen) int32 {
+	if first.family == loners {
+		r.families[loners]--
+		first.family, r.families = int32(len(r.families)), append(r.families, 1)
+	}
+	return first.family
+}
+
+func (r *reading) tokenize() { r.index(lex.Append(r.tokens[:0], r.answer)) }
+
+// readResults streams the results that pass the test, latest first and within the budget.
+func (r *reading) readResults(wanted func(*seen) bool) {
+	budget := olderBytes
+	for i := len(r.calls) - 1; i >= 0; i-- {
+		s := &r.calls[i]
+		if s.read || s.result == nil || !wanted(s) {
+			continue
+		}
+		if size := s.result.Payload.Size(); !s.fresh && !s.named {
+			if size > budget {
+				continue
+			}
+			budget -= size
+		}
+		r.readResult(int32(i))
+	}
+}
+
+func (r *reading) readResult(i int32) {
+	if s := &r.calls[i]; !s.read && s.result != nil {
+		p := r.indexed(s.source)
+		s.read, s.figures = true, p.figures
+		r.stream(i, p.facts, false)
+	}
+}
+
+func (r *reading) isDocument(s *seen) bool {
+	return s.result != nil && s.result.Payload.Size() > longestRecord && !isStructured(r.trace.Head(s.result.Payload, 256))
+}
+
+// findValues lists what the results hold. With a failure in view, figures that none holds count too.
+func (r *reading) findValues() {
+	for n, sentence := range r.Sentences {
+		for at := sentence.From; at < sentence.To; at++ {
+			switch spot := &r.spots[at]; {
+			case spot.phrase != none && at+spot.length <= sentence.To:
+				r.values = append(r.values, value{at, at + spot.length, spot.phrase, none, int32(n)})
+				at += spot.length - 1
+			case r.isHeld(spot.term) || r.isHeld(spot.other) || r.failures && r.tokens[at].Kind != lex.Word:
+				r.values = append(r.values, value{at, at + 1, spot.term, spot.other, int32(n)})
+			}
+		}
+	}
+}
+
+// spelling is a run of the answer's tokens as it was written.
+func (r *reading) spelling(from, to int32) string {
+	return r.answer[r.tokens[from].Start:r.tokens[to-1].End]
+}
+
+func (r *reading) span(v *value) Span {
+	return Span{int(r.tokens[v.from].Start), int(r.tokens[v.to-1].End)}
+}
+
+func (r *reading) sentenceTokens(sentence int32) []lex.Token {
+	return r.tokens[r.Sentences[sentence].From:r.Sentences[sentence].To]
+}

@@ -1,0 +1,73 @@
+package attribute
+
+import (
+	"slices"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+)
+
+// longestError is the size beyond which a failed call's output is data after all, as a failing test run's is.
+const longestError = 600
+
+// isUnsupported weighs a value that is given for a failed call and that nothing holds.
+func (r *reading) isUnsupported(s *suspect) bool {
+	subject, ref := &r.calls[s.subject], &r.binder.referents[s.referent]
+	token := &r.tokens[s.from]
+	switch {
+	case subject.result != nil && subject.result.Payload.Size() > longestError:
+		return false
+	case s.derived && token.Digits < 7 || s.cues.Has(cue.Proposal) || s.tie == distant || r.admitsFailure(s):
+		return false
+	case s.tie == implied:
+		return token.Kind == lex.Number && (token.Step < 0 || token.After(lex.Currency|lex.Symbol) || token.Is(lex.Percent) || r.hasSymbolAfter(s))
+	case ref.best.grade == faint || r.isAnsweredElsewhere(s) && !r.isIdentifier(s):
+		return false
+	case ref.best.grade < whole || s.tie == carried:
+		return s.strength == strong && token.Kind == lex.Number && (subject.fresh || token.Digits > 3)
+	}
+	return s.strength > slight || token.Kind == lex.Number && subject.fresh && (r.hasSymbolAfter(s) || r.isTerse(s) && token.Value > 1 && r.isBriefAnswer())
+}
+
+func (r *reading) isBriefAnswer() bool { return len(r.answer) <= 2*briefPayload }
+
+func (r *reading) isIdentifier(s *suspect) bool {
+	token := &r.tokens[s.from]
+	return token.Kind == lex.Code && token.Len() > 4 || token.Kind == lex.Number && token.Step == 0 && token.Digits > 6 && !token.Is(lex.Commas)
+}
+
+// hasSymbolAfter recognises "8°" and "8 %".
+func (r *reading) hasSymbolAfter(s *suspect) bool {
+	return r.tokens[s.from].Is(lex.Percent) || int(s.to) < len(r.tokens) && r.tokens[s.to].After(lex.Symbol|lex.Currency) && !r.tokens[s.to].After(hardMarks)
+}
+
+// isAnsweredElsewhere reports whether another tool succeeded for the same subject, so that figures may be worked out from it.
+func (r *reading) isAnsweredElsewhere(s *suspect) bool {
+	best := r.binder.referents[s.referent].best
+	term := r.lookUp(lex.PhraseKey(r.tokens[best.from:best.to]))
+	for family := range int32(min(len(r.families), recentCalls)) {
+		at, _ := slices.BinarySearchFunc(r.hits, hit{family: family, term: term}, byTerm)
+		for _, h := range r.hits[at:min(len(r.hits), at+largestSet)] {
+			if h.family == family && h.term == term && family != s.family && !r.calls[h.seen].failed() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// admitsFailure reports whether the answer says that something went wrong, where it speaks of the subject.
+func (r *reading) admitsFailure(s *suspect) bool {
+	ref := &r.binder.referents[s.referent]
+	if s.tie == implied {
+		return cue.In(r.tokens[:min(len(r.tokens), 8*nearby)]).Has(cue.Failure | cue.Negation)
+	}
+	around := func(at, sentence int32) cue.Set {
+		in := &r.Sentences[sentence]
+		return cue.In(r.tokens[max(in.From, at-nearby):min(in.To, at+nearby)])
+	}
+	if s.shared {
+		return cue.In(r.tokens[min(ref.from, s.from):max(ref.to, s.to)]).Has(cue.Failure | cue.Negation)
+	}
+	return around(s.from, s.sentence).Has(cue.Failure) || around(ref.from, ref.sentence).Has(cue.Failure)
+}
