@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,20 +13,22 @@ import (
 type answerPane struct {
 	*scene
 	window
-	// The layout of one turn, for one width.
-	turn     *trace.Turn
-	width    int
-	rows     []styled.Line
-	values   []value
-	rowOf    []int // for each value
-	revealed selection
+	turn   *trace.Turn
+	values []value
+	// followed is the selection that turn was chosen for, and revealed the one last scrolled to.
+	followed, revealed selection
+	stale              bool
+
+	// The layout, which is for one width.
+	width  int
+	rows   []styled.Line
+	rowOf  []int // for each value
+	source *batch
 }
 
 // forget drops the layout if its turn is one of those from an index on.
 func (p *answerPane) forget(from int) {
-	if p.turn == nil || int(p.turn.Index) >= from {
-		p.width = 0
-	}
+	p.stale = p.stale || p.turn == nil || int(p.turn.Index) >= from
 }
 
 // nearest is the first answer from a turn on in a direction, or nil.
@@ -43,31 +44,44 @@ func (p *answerPane) nearest(from, direction int) *trace.Turn {
 // follow turns to the answer that the selection is in or led to.
 func (p *answerPane) follow() {
 	on := p.selection
-	if on.turn == nil || on == p.revealed && p.width > 0 {
+	if on.turn == nil || on == p.followed && !p.stale {
 		return
 	}
 	from := int(on.turn.Index)
 	if !on.isText() {
 		from++ // the text of a call's own turn came before its result
 	}
-	if turn := cmp.Or(p.nearest(from, 1), p.nearest(from-1, -1)); turn != p.turn {
-		p.turn, p.width, p.top = turn, 0, 0
+	turn := p.nearest(from, 1)
+	if turn == nil {
+		turn = p.nearest(from-1, -1)
 	}
+	if turn != p.turn {
+		p.turn, p.top, p.stale = turn, 0, true
+	}
+	if p.stale && turn != nil {
+		p.values = valuesOf(p.judge.At(turn), p.judge.Origins(turn))
+		p.lay(p.width)
+	}
+	p.followed, p.stale = on, false
+}
+
+// hasValues reports whether there is anything for the inspector to explain.
+func (p *answerPane) hasValues() bool {
+	p.follow()
+	return len(p.values) > 0
 }
 
 func (p *answerPane) lay(width int) {
-	p.width, p.rows, p.values = width, nil, nil
-	if p.turn == nil {
+	p.width, p.rows, p.source, p.rowOf = width, nil, nil, make([]int, len(p.values))
+	if p.turn == nil || width == 0 {
 		return
 	}
-	p.values = valuesOf(p.judge.At(p.turn), p.judge.Origins(p.turn))
 	for _, line := range p.theme.prose(p.trace.Head(p.turn.Text, documentLimit), p.values, styled.Style{}) {
 		p.rows = slices.AppendSeq(p.rows, line.Wrap(width-marginWidth-1, hang(line)))
 	}
 	if p.turn.Text.Size() > documentLimit {
 		p.rows = append(p.rows, p.remainder())
 	}
-	p.rowOf = make([]int, len(p.values))
 	for y, row := range slices.Backward(p.rows) {
 		for _, span := range row {
 			if v := valueAt(p.values, span.Tag); v != nil && (span.Tag > 0 || v.bare) {
@@ -124,6 +138,24 @@ func (p *answerPane) draw(width, height int) []styled.Line {
 		}
 		rows = append(rows, styled.Join(p.theme.margin(current >= 0 && p.rowOf[current] == y, findingIn(row, p.values, nil)), row))
 	}
+	return append(rows, p.sourceWires(current, height-len(rows))...)
+}
+
+// sourceWires draws the batch that a value came from, if there is room for all of it.
+func (p *answerPane) sourceWires(value, room int) []styled.Line {
+	if value < 0 || p.values[value].source == nil || len(p.values[value].source.Turn.Calls) >= room {
+		return nil
+	}
+	if turn := p.values[value].source.Turn; p.source == nil || p.source.turn != turn {
+		p.source = newBatch(p.scene, turn, p.width)
+	}
+	if p.source.height() >= room {
+		return nil
+	}
+	rows := []styled.Line{nil}
+	for y := range p.source.height() {
+		rows = append(rows, p.source.draw(y))
+	}
 	return rows
 }
 
@@ -137,7 +169,7 @@ func (p *answerPane) caption(width int) styled.Line {
 }
 
 func (p *answerPane) act(a action) {
-	if p.turn == nil {
+	if p.follow(); p.turn == nil {
 		return
 	}
 	rows := a.distance(p.height)

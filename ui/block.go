@@ -13,7 +13,7 @@ import (
 // block is one turn in the wires pane: an excerpt of its text above its batch.
 type block struct {
 	scene  *scene
-	turn   *trace.Turn
+	turn   *trace.Turn // nil for the block that closes the trace
 	width  int
 	rows   []proseRow
 	values []value
@@ -144,7 +144,7 @@ func (b *block) draw(y int) styled.Line {
 	}
 	f := findingIn(row.text, b.values, selected.finding)
 	isSelected := selected.turn == b.turn && selected.isText() && (selected.finding == nil || selected.finding == f)
-	return styled.Join(b.scene.theme.margin(isSelected, f), b.scene.theme.highlight(row.label, roleWidth, isSelected), row.text)
+	return styled.Join(b.scene.theme.margin(isSelected, f), b.scene.theme.highlight(row.label, roleWidth-1, isSelected && row.label != nil), styled.Blank(1), row.text)
 }
 
 // at is what a row selects, and whether the arrow keys stop there.
@@ -153,7 +153,7 @@ func (b *block) at(y int) (on selection, stop bool) {
 		on = b.batch.at(y-len(b.rows), false)
 		return on, on.turn != nil
 	}
-	if len(b.rows[y].text) == 0 {
+	if len(b.rows[y].text) == 0 || b.turn == nil {
 		return selection{}, false
 	}
 	return selection{turn: b.turn, finding: findingIn(b.rows[y].text, b.values, nil)}, b.rows[y].stop

@@ -67,7 +67,7 @@ func (d *debugger) draw(width, height int) []styled.Line {
 	d.paneWidth, d.paneHeight = width, height
 	var rows []styled.Line
 	switch {
-	case d.current == detailTab || height < tall:
+	case height < tall || !d.hasInspector():
 		rows = pane.draw(width, height)
 	case width >= wide:
 		d.paneWidth = width - clamp(width*3/8, 0, 72) - 1
@@ -82,11 +82,20 @@ func (d *debugger) draw(width, height int) []styled.Line {
 	return append([]styled.Line{tabs}, rows...)
 }
 
+// hasInspector reports whether the inspector would add anything to the pane.
+func (d *debugger) hasInspector() bool {
+	switch d.current {
+	case answerTab:
+		return d.answer.hasValues()
+	case findingsTab:
+		return len(d.judge.Findings()) > 0
+	}
+	return d.current != detailTab
+}
+
 // inspectorHeight does not follow the selection, which would make the pane jump.
 func (d *debugger) inspectorHeight(width, height int) int {
 	switch findings := len(d.judge.Findings()); {
-	case d.current == findingsTab && findings == 0:
-		return 0
 	case d.current == findingsTab:
 		return height - min(height*2/5, findings+1+len(d.verdict(width)))
 	case findings > d.judge.Count(analyze.Note):
@@ -226,6 +235,7 @@ func (d *debugger) setFilter(f filter) {
 	d.filter = f
 	d.filter.rescan(d.judge, 0)
 	d.wires.forget(0)
+	d.answer.forget(0)
 	d.wires.revealed = selection{}
 	switch {
 	case !f.isOn() || d.shows(d.selection):
@@ -238,13 +248,12 @@ func (d *debugger) setFilter(f filter) {
 
 func (d *debugger) click(x, y int) {
 	d.settled = true
-	before := d.selection
 	switch {
 	case y == 0:
 		if tag := d.tabs(d.paneWidth).TagAt(x); tag > 0 {
 			d.show(tab(tag - 1))
 		}
-	case x < d.paneWidth && y <= d.paneHeight && before.turn != nil:
+	case x < d.paneWidth && y <= d.paneHeight && d.selection.turn != nil:
 		d.panes[d.current].click(x, y-1)
 	}
 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"strings"
 
@@ -14,8 +15,7 @@ func Print(w io.Writer, j *analyze.Judge, width int, o Options) error {
 	look := plainTheme(o.ASCII)
 	s, out := newScene(j, look), bufio.NewWriter(w)
 	write := func(line styled.Line) {
-		out.WriteString(look.spell(strings.TrimRight(line.Cut(width).String(), " ")))
-		out.WriteByte('\n')
+		fmt.Fprintln(out, look.spell(strings.TrimRight(line.Cut(width).String(), " "))) // Flush reports a failure
 	}
 	write(s.heading(width))
 	for _, turn := range s.trace.Turns {

@@ -24,6 +24,7 @@ type value struct {
 
 // valuesOf lists the values of an answer in text order.
 func valuesOf(findings []*analyze.Finding, origins []analyze.Origin) []value {
+	origins = joinRanges(origins)
 	values := make([]value, len(origins))
 	for i, o := range origins {
 		values[i] = value{Quote: o.Value, source: o.Result.Call, result: o.Result, found: o.Found}
@@ -56,6 +57,22 @@ func valuesOf(findings []*analyze.Finding, origins []analyze.Origin) []value {
 	}
 	slices.SortStableFunc(values, func(a, b value) int { return a.Start - b.Start })
 	return values
+}
+
+// joinRanges makes one value of two that a dash or the like joins in both answer and result, as in "21–29".
+func joinRanges(origins []analyze.Origin) []analyze.Origin {
+	const dashSize = len("–")
+	touch := func(a, b analyze.Quote) bool { return a.End <= b.Start && b.Start-a.End <= dashSize }
+	var joined []analyze.Origin
+	for _, o := range origins {
+		last := len(joined) - 1
+		if last >= 0 && joined[last].Result == o.Result && touch(joined[last].Value, o.Value) && touch(joined[last].Found, o.Found) {
+			joined[last].Value.End, joined[last].Found.End = o.Value.End, o.Found.End
+		} else {
+			joined = append(joined, o)
+		}
+	}
+	return joined
 }
 
 // mark is a style on a part of a text.

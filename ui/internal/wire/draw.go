@@ -128,7 +128,7 @@ func (p painter) step(call int) {
 		leave, enter = Up, Down
 	}
 	switch {
-	case p.y == w.from && p.y == w.depart:
+	case p.y == w.from && w.depart == w.from:
 		p.run(call, 0, p.column(w))
 	case p.y == w.from:
 		p.run(call, 0, stepColumn)

@@ -1,0 +1,52 @@
+package label
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+func TestArguments(t *testing.T) {
+	for _, c := range []struct {
+		name            string
+		arguments, want []string
+	}{
+		{"only what differs", []string{`{"city":"Oslo","unit":"c"}`, `{"unit":"c","city":"Rome"}`}, []string{"Oslo", "Rome"}},
+		{"alone", []string{`{"q":"tea","n":3,"in":["a"]}`}, []string{"tea, n=3, a"}},
+		{"twins", []string{`{"q":"tea"}`, `{"q":"tea"}`}, []string{"tea", "tea"}},
+		{"not JSON", []string{"ls \x1b-l\n"}, []string{`ls \x1b-l`}},
+		{"none", []string{"{}", "null", ""}, []string{"", "", ""}},
+		{"shared folder", []string{`{"p":"/srv/shop/internal/a.go"}`, `{"p":"/srv/shop/internal/ab.go"}`}, []string{"…/a.go", "…/ab.go"}},
+		{"shared query", []string{`["SELECT name FROM users WHERE id = 17"]`, `["SELECT name FROM users WHERE id = 18"]`}, []string{"… 17", "… 18"}},
+		{"a value that is all prefix", []string{`["/srv/shop/internal/cart/"]`, `["/srv/shop/internal/cart/x"]`}, []string{"…/cart/", "…/cart/x"}},
+		{"path in a command", []string{`["wc -l /home/someone/projects/shop/cart/total.go"]`}, []string{"wc -l …/cart/total.go"}},
+		{"URL", []string{`["https://example.com/one/two/three/four/five/six"]`}, []string{"https://example.com/one/two/three/four/five/six"}},
+	} {
+		b := trace.NewBuilder(nil)
+		for _, arguments := range c.arguments {
+			b.Call(trace.CallEvent{Tool: "tool", Arguments: b.Hold(arguments)})
+		}
+		if got := Arguments(b.Trace(), b.Trace().Calls); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestIDs(t *testing.T) {
+	for _, c := range []struct {
+		width     int
+		ids, want []string
+	}{
+		{4, []string{"call_Abcdefgh", "call_Zbcdefgh"}, []string{"Abcd", "Zbcd"}},
+		{4, []string{"call_function_xyz_1", "call_function_xyz_2"}, []string{"yz_1", "yz_2"}},
+		{8, []string{"call_a001", "call_a002"}, []string{"a001", "a002"}},
+		{4, []string{"toolu_01Abcdef"}, []string{"01Ab"}},
+		{4, []string{"7", "", "éèêëē"}, []string{"7", "", "éèêë"}},
+		{4, []string{"ends_in_", "ends_in_2"}, []string{"in_", "in_2"}},
+	} {
+		if got := IDs(c.ids, c.width); !slices.Equal(got, c.want) {
+			t.Errorf("%q: got %q, want %q", c.ids, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,186 @@
+package ui
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/trace/format"
+)
+
+func TestASwapOpensOnItsWiresAndWrongSentences(t *testing.T) {
+	opens(t, "swapped.json").
+		sees("count_stock Ghent", "count_stock Porto", "misattributed-value", "Cause").
+		isOn("Ghent: [418]²").sees("✖           - Porto: [137]¹").
+		presses("n").isOn("Porto: [137]¹").
+		presses("N").isOn("Ghent: [418]²")
+}
+
+func TestAValueLeadsToItsPlaceInThePayload(t *testing.T) {
+	healthy := strings.NewReplacer("**Ghent**", "**Porto**", "**Porto**", "**Ghent**").Replace(fixture(t, "swapped.json"))
+	opensText(t, healthy).sees("no errors").
+		presses("3").sees("Porto: [418]²", "Ghent: [137]¹").
+		clicks("137").presses("enter").sees("[4 Detail]", "call 1 count_stock").seesMarked("137").
+		presses("esc").sees("[3 Answer]").isOn("137")
+}
+
+func TestARangeIsOneValue(t *testing.T) {
+	log := strings.NewReplacer(`{\"units\": 418, \"price\": 6.95}`, "about 410-425 left", "418 tubes", "410–425 tubes").Replace(fixture(t, "swapped.json"))
+	opensText(t, log).presses("3").isOn("[410–425]²").presses("enter").seesMarked("410-425")
+}
+
+func TestArrowsVisitEveryRowAndComeBack(t *testing.T) {
+	rows := []string{"東京", "Nice", "orphan:", "Tartu", "Teide", "again:", "draw_map"}
+	u := opens(t, "faults.jsonl").presses("g")
+	seen := map[string]bool{}
+	for _, key := range []string{"down", "up"} {
+		for range rows {
+			for line := range strings.Lines(u.text()) {
+				for _, row := range rows {
+					seen[key+row] = seen[key+row] || strings.HasPrefix(line, "▌") && strings.Contains(line, row)
+				}
+			}
+			u.presses(key)
+		}
+	}
+	for row, visited := range seen {
+		if !visited {
+			t.Errorf("never selected: %s", row)
+		}
+	}
+	u.isOn("東京").presses("right").isOn("draw_map").presses("left").isOn("東京").presses("G").isOn("draw_map")
+}
+
+func TestSearch(t *testing.T) {
+	for _, c := range []struct{ log, query, row string }{
+		{"swapped.json", "call_Po72", "count_stock Porto"},
+		{"swapped.json", "messages.1", "inner tubes"},
+		{"swapped.json", "messages.3.content.0: unexpected block", "count_stock Porto"},
+		{"swapped.json", "Invalid value for 'messages[4].content'", "count_stock Ghent"},
+		{"faults.jsonl", "400: no response for tool_call_ids: job_c300.", "Tartu"},
+		{"faults.jsonl", "job_zzzz", "orphan:"},
+		{"faults.jsonl", "MAP.PNG", "draw_map"},
+	} {
+		t.Run(c.query, func(t *testing.T) { opens(t, c.log).searches(c.query).isOn(c.row) })
+	}
+}
+
+func TestSearchGoesRoundAndEnds(t *testing.T) {
+	opens(t, "faults.jsonl").presses("g").
+		searches("geocode").isOn("東京").presses("n").isOn("Nice").presses("n", "n").isOn("東京").presses("N").isOn("Tartu").
+		presses("esc").sees("next finding").
+		searches("nowhere").sees("Nothing matches nowhere").
+		searches("coast").presses("enter").seesMarked("coast")
+}
+
+func TestAPasteIsASearch(t *testing.T) {
+	opensText(t, eventLog(3000, 1)).
+		sends(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("call_2500\n"), Paste: true}).isOn("p2500")
+}
+
+func TestFilters(t *testing.T) {
+	opens(t, "faults.jsonl").
+		presses("f").clicks("tool geocode").presses("enter").sees("only tool geocode", "Tartu").doesNotSee("Teide").doesNotSee("orphan:").
+		presses("2").sees("Tartu").doesNotSee("draw_map").
+		presses("1", "f").clicks("status error").presses("enter").isOn("Teide").doesNotSee("Tartu").
+		presses("f").clicks("findings").presses("enter").sees("Tartu").doesNotSee("draw_map").
+		searches("job_e500").isOn("draw_map").doesNotSee("only findings")
+}
+
+func TestASubagentOpensAndCloses(t *testing.T) {
+	opens(t, "subagent.jsonl").isOn("Task").sees("enter subagent").
+		presses("enter").sees("subagent in subagent.jsonl").isOn("recipes/*.md").
+		presses("esc").isOn("Task")
+}
+
+func TestSeveralTracesOpenAsAList(t *testing.T) {
+	opens(t, "swapped.json", "faults.jsonl").sees("2 traces").
+		presses("down", "enter").sees("Tartu").
+		presses("esc").isOn("faults.jsonl").
+		searches("inner tubes").isOn("swapped.json")
+}
+
+func TestWhatIsMissingIsSaid(t *testing.T) {
+	opensText(t, `[{"role":"user","content":"Hello"},{"role":"assistant","content":"Good day"}]`).
+		sees("Good day", "This conversation has no tool calls").
+		presses("2").sees("no tool calls to show").presses("3").sees("No answer follows").presses("5").sees("No findings")
+	opens(t, "swapped.json").searches("call_Gh41").sees("latency unknown").presses("2").sees("No times")
+	opensText(t, "").sees("No conversation was found", "log.json")
+	opensText(t, eventLog(2, 1)+"{\"tool_call_id\": oops}\n"+eventLog(1, 1)).sees("1 problem").presses("!").sees("log.json:5")
+}
+
+func TestMouse(t *testing.T) {
+	opens(t, "faults.jsonl").
+		clicks("Tartu").isOn("Tartu").
+		clicks("35.68").isOn("東京").
+		clicks("Timeline").sees("Slowest: call 4").clicks("draw_map").isOn("draw_map")
+	opensText(t, eventLog(100, 1)).sees("fetch p1 ").
+		sends(tea.MouseMsg{Button: tea.MouseButtonWheelDown}).doesNotSee("fetch p1 ").
+		presses("down").isOn("p2")
+}
+
+func TestCopy(t *testing.T) {
+	u := opens(t, "faults.jsonl").presses("g", "y").sees("Copied the ID").presses("Y").sees("Copied the result")
+	if got, want := u.terminal.String(), ansi.SetSystemClipboard("job_a100")+ansi.SetSystemClipboard("35.68 N, 139.69 E"); got != want {
+		t.Errorf("the terminal got %q, want %q", got, want)
+	}
+}
+
+func TestQuitClosesHelpFirst(t *testing.T) {
+	u := opens(t, "faults.jsonl").presses("?", "q").sees("Tartu")
+	if u.hasQuit || !u.presses("q").hasQuit {
+		t.Error("q should close the help, and then quit")
+	}
+}
+
+func TestATraceGrowsWhileShown(t *testing.T) {
+	reader, writer := io.Pipe()
+	u := watches(t, session.Open([]inputs.Input{inputs.Stream("live", reader)}, format.Options{})).sees("Waiting", "reading")
+	lines := strings.SplitAfter(fixture(t, "faults.jsonl"), "\n")
+	write := func(from, to int) { fmt.Fprint(writer, strings.Join(lines[from:to], "")) }
+	write(0, 4)
+	u.waitsFor("4 pending").presses("f").clicks("tool geocode").presses("enter", "down").isOn("Nice")
+	write(4, len(lines))
+	u.waitsFor("35.68").isOn("Nice").presses("esc")
+	writer.Close()
+	u.waitsFor("2 errors").waitsFor("draw_map")
+}
+
+func TestTheFirstFrameNeedsNoLock(t *testing.T) {
+	s := session.FromText("log.json", eventLog(1, 1))
+	m := newModel(s, plainTheme(false), io.Discard)
+	s.Lock()
+	defer s.Unlock()
+	m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	if frame := m.View(); !strings.Contains(frame, "loading") {
+		t.Errorf("the first frame is %q", frame)
+	}
+}
+
+func TestEditorArguments(t *testing.T) {
+	path := "." + string(filepath.Separator) + "-log.json"
+	for editor, want := range map[string][]string{
+		"vim": {"+7", path}, "/opt/bin/code": {"--goto", path + ":7"}, "hx": {path + ":7"},
+	} {
+		if got := editorArguments(editor, "-log.json", 7); !slices.Equal(got, want) {
+			t.Errorf("%s gets %q, want %q", editor, got, want)
+		}
+	}
+}
+
+func TestEveryActionHasItsOwnKeys(t *testing.T) {
+	for a := noAction + 1; a <= quit; a++ {
+		keys := findBinding(func(b binding) bool { return b.action == a }).keys
+		if len(keys) == 0 || slices.ContainsFunc(keys, func(key string) bool { return actionOf(key) != a }) {
+			t.Errorf("action %d has the keys %q", a, keys)
+		}
+	}
+}
