@@ -181,11 +181,17 @@ func (b *Builder) Rewind(index int) {
 	b.responseKey = ""
 }
 
-// Adopt makes child the subagent that call started. The call may be nil when the log does not tell.
-func (b *Builder) Adopt(call *Call, child *Trace) {
-	child.Parent = b.trace
+// Refer records that a call started a subagent whose trace is in another log.
+func (b *Builder) Refer(call *Call, to Referral) {
 	if call != nil {
-		put(&b.trace.subagents, call, child)
+		put(&b.trace.referrals, call, Referral{strings.Clone(to.ID), strings.Clone(to.File)})
+	}
+}
+
+// Defer says whether the log may do without a call's result.
+func (b *Builder) Defer(call *Call, deferred bool) {
+	if call.Has(Deferred) != deferred {
+		call.Traits ^= Deferred
 		b.touch(call.Turn)
 	}
 }

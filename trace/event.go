@@ -33,6 +33,8 @@ type CallEvent struct {
 type ResultEvent struct {
 	ID        string
 	NumericID bool
+	// Call is set when the log leaves no doubt, as when one record holds both call and result.
+	Call *Call
 	// Tool and Echo, the call's arguments sent back, help to pair a result without an ID.
 	Tool    string
 	Echo    Span

@@ -83,6 +83,12 @@ func (b *Builder) Result(e ResultEvent) *Result {
 
 func (b *Builder) match(e ResultEvent) (*Call, Pairing) {
 	t, key := b.trace, callKey{e.ID, e.NumericID}
+	if e.Call != nil {
+		if e.ID != "" && e.ID == e.Call.ID {
+			return e.Call, ByID
+		}
+		return e.Call, Inferred
+	}
 	if sharing := b.open.byID[key]; sharing != nil {
 		if call, _ := sharing.front(); call != nil {
 			return call, Inferred
@@ -208,7 +214,7 @@ func byTime(a, b *Result) int       { return cmp.Compare(a.Time, b.Time) }
 // their times tell it and the log wrote them in another. It reports a change.
 func (b *Builder) sortByTime(turn *Turn) bool {
 	results := turn.Results
-	if !b.trace.Promises.Times || slices.IsSortedFunc(results, byTime) ||
+	if promises := b.trace.Promises; !promises.Times || !promises.CompletionOrder || slices.IsSortedFunc(results, byTime) ||
 		slices.ContainsFunc(results, func(r *Result) bool { return r.Time == 0 }) {
 		return false
 	}

@@ -3,7 +3,11 @@
 // The model holds IDs and spans. Text stays in the log and is read on demand with [Trace.Text].
 package trace
 
-import "time"
+import (
+	"iter"
+	"maps"
+	"time"
+)
 
 // Trace is one conversation.
 type Trace struct {
@@ -30,6 +34,7 @@ type Trace struct {
 	revisions []*Turn
 	namesakes map[*Call]*Call
 	subagents map[*Call]*Trace
+	referrals map[*Call]Referral
 	echoes    map[*Result]Span
 	rewrites  map[*Call]Rewrite
 }
@@ -115,6 +120,7 @@ const (
 	SharedID                       // an earlier call with this ID was still open
 	Merged                         // a stream put several calls under one index
 	IDOptional                     // the call is of a kind that needs no ID, whatever the format promises
+	Deferred                       // the log need not hold its result, so it is never missing
 )
 
 // Has reports whether the call has any of the traits.
@@ -129,7 +135,7 @@ func (c *Call) Status() Status {
 		return c.Outcome
 	case c.Turn.Rewound:
 		return Cancelled
-	case c.Turn.Passed && !c.Has(ProviderRun):
+	case c.Turn.Passed && !c.Has(ProviderRun|Deferred):
 		return Missing
 	}
 	return Pending
@@ -221,6 +227,25 @@ type Rewrite struct {
 	Tool      string
 	Arguments Span
 	Place     Place
+}
+
+// Referral names a subagent whose trace is in another log.
+type Referral struct {
+	ID string // the subagent's Trace.ID
+	// File is a pattern for its log, as in path.Match, relative to this log's directory. It may be empty.
+	File string
+}
+
+// Referrals yields the calls that started a subagent in another log, in no order.
+func (t *Trace) Referrals() iter.Seq2[*Call, Referral] { return maps.All(t.referrals) }
+
+// Adopt makes child the subagent that call started. The call may be nil when the log does not tell.
+func (t *Trace) Adopt(call *Call, child *Trace) {
+	child.Parent = t
+	if call != nil {
+		put(&t.subagents, call, child)
+		t.version++
+	}
 }
 
 // Namesake is the latest earlier call with c's ID, or nil.

@@ -33,7 +33,9 @@ func (in Input) Open() (*source.Log, source.Problem) {
 
 // Weigh makes it a minor matter that a file met in a directory is not a log.
 func (in Input) Weigh(p source.Problem) source.Problem {
-	p.Minor = p.Minor || in.Found && p.NotALog
+	if in.Found && p.NotALog {
+		p.Minor, p.Advice = true, ""
+	}
 	return p
 }
 

@@ -1,6 +1,9 @@
 package tape
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Origin is where a Doc's text stands in its log.
 type Origin struct {
@@ -9,7 +12,8 @@ type Origin struct {
 	Line   int
 	// Verbatim reports that the text is the log's own bytes at Offset. Otherwise
 	// it was decoded from them, and its values have no place of their own.
-	Verbatim  bool
+	Verbatim bool
+	// MultiLine reports that the text has line breaks, and that they are the log's.
 	MultiLine bool
 }
 
@@ -22,11 +26,10 @@ func (v Value) Origin() Origin {
 		return Origin{}
 	}
 	origin := v.doc.Origin
-	if !origin.Verbatim {
-		return origin
-	}
 	at := v.Offset()
-	origin.Offset, origin.Length = origin.Offset+int64(at), len(v.Raw())
+	if origin.Verbatim {
+		origin.Offset, origin.Length = origin.Offset+int64(at), len(v.Raw())
+	}
 	if cursor := &v.doc.cursor; origin.MultiLine {
 		if at >= cursor.offset {
 			cursor.lines += strings.Count(v.doc.text[cursor.offset:at], "\n")
@@ -44,7 +47,7 @@ func (v Value) Derive(text string) Value {
 	derived := Parse(text)
 	if derived.doc != nil {
 		derived.doc.Origin = v.Origin()
-		derived.doc.Origin.Verbatim = false
+		derived.doc.Origin.Verbatim, derived.doc.Origin.MultiLine = false, false
 	}
 	return derived
 }
@@ -61,6 +64,19 @@ func (v Value) Unfold() Value {
 		}
 	}
 	return v
+}
+
+// Locate is the value that starts at an offset of the parsed text, inside v.
+func (v Value) Locate(offset int) Value {
+	if v.doc == nil {
+		return Value{}
+	}
+	nodes := v.doc.nodes[v.index:v.doc.nodes[v.index].next]
+	at, found := slices.BinarySearchFunc(nodes, offset, func(n node, offset int) int { return int(n.start) - offset })
+	if !found {
+		return Value{}
+	}
+	return Value{v.doc, v.index + uint32(at)}
 }
 
 // Keep is a copy of v that stays valid when its Doc is reused, and holds no other memory.

@@ -11,6 +11,7 @@ var anthropic = &dialect{
 	name:        "anthropic",
 	summary:     "Anthropic Messages, also on Vertex and Bedrock InvokeModel",
 	promises:    trace.Promises{IDs: true, JSONArguments: true, Adjacent: true},
+	isAPI:       true,
 	mergesRoles: true,
 	claims:      claimsAnthropic,
 	decode:      decodeAnthropic,
@@ -21,10 +22,22 @@ var anthropic = &dialect{
 		if body.Get("type").Str() != "message" || !body.Has("stop_reason") {
 			return false
 		}
-		out.id, out.model = body.Get("id").Str(), body.Get("model").Str()
-		out.message.reset(body)
-		decodeAnthropic(body, &out.message)
+		out.start(body, body.Get("id"), body.Get("model"), tape.Value{})
+		decodeAnthropicContent(body.Get("content"), &out.message)
 		return true
+	},
+	stream: &chunking{
+		claims: func(chunk tape.Value) bool {
+			switch chunk.Get("type").Str() {
+			case "message_start":
+				return chunk.Get("message").Has("id")
+			case "content_block_start", "content_block_delta", "content_block_stop", "message_delta", "message_stop", "ping":
+				return true
+			}
+			return false
+		},
+		name: func(chunk tape.Value) (string, bool) { return "", chunk.Get("type").Str() == "message_start" },
+		add:  addAnthropicChunk,
 	},
 }
 
@@ -41,8 +54,14 @@ func claimsAnthropic(m tape.Value) confidence {
 }
 
 func decodeAnthropic(m tape.Value, out *message) {
-	out.role, _ = roleNamed(m.Get("role").Str())
-	content := m.Get("content")
+	if role := m.Get("role").Str(); role == "tool" || m.Has("tool_calls") {
+		decodeOpenAIChat(m, out)
+	} else if out.setRole(role) {
+		decodeAnthropicContent(m.Get("content"), out)
+	}
+}
+
+func decodeAnthropicContent(content tape.Value, out *message) {
 	if content.Kind() != tape.Array {
 		sayText(out, content)
 		return
@@ -68,5 +87,27 @@ func decodeAnthropicBlock(block tape.Value, out *message) {
 		result.unseen = kind != "tool_result"
 	default:
 		sayBlock(out, block)
+	}
+}
+
+func addAnthropicChunk(chunk tape.Value, s *streamed) {
+	index, delta := chunk.Get("index").Text(), chunk.Get("delta")
+	switch chunk.Get("type").Str() {
+	case "message_start":
+		s.describe(chunk.Get("message").Get("model"), tape.Value{})
+		s.addWhole("", chunk.Get("message").Get("content"), decodeAnthropicContent)
+	case "content_block_start":
+		s.addWhole(index, chunk.Get("content_block"), decodeAnthropicBlock)
+		if p := s.byKey[index]; p != nil && p.kind == callPart {
+			p.traits |= trace.Unfinished
+		}
+	case "content_block_delta":
+		s.say(textPart, delta.Get("text").Str())
+		s.say(reasoningPart, delta.Get("thinking").Str())
+		s.extend(index, delta.Get("partial_json").Str())
+	case "content_block_stop":
+		s.finishCall(index)
+	case "message_stop":
+		s.over = true
 	}
 }

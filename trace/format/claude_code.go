@@ -81,7 +81,7 @@ func (r *claudeReader) read(line tape.Value) {
 		r.readMessage(agent, line)
 	} else if compacts {
 		agent.started = true
-		agent.Turn(trace.TurnEvent{Role: trace.System, Text: agent.Hold("Conversation compacted"), Time: recordTime(line), Place: placeOf(line, trace.NoMessage)})
+		agent.say(trace.System, agent.Hold(compacted), line)
 	}
 }
 
@@ -89,6 +89,10 @@ func (r *claudeReader) readMessage(agent *claudeAgent, line tape.Value) {
 	m, inner := &r.message, line.Get("message")
 	m.reset(line)
 	decodeAnthropic(inner, m)
+	if m.unknown {
+		m.setRole(line.Get("type").Str())
+		decodeAnthropicContent(inner.Get("content"), m)
+	}
 	m.time = timeOf(line.Get("timestamp"))
 	model, hasResult := inner.Get("model").Str(), false
 	for i := range m.parts {
@@ -98,6 +102,7 @@ func (r *claudeReader) readMessage(agent *claudeAgent, line tape.Value) {
 			if p.status == trace.Error && isClaudeCancellation(p.body.text()) {
 				p.status = trace.Cancelled
 			}
+			p.subagent = claudeSubagent(line)
 		}
 	}
 	switch {
@@ -115,6 +120,17 @@ func (r *claudeReader) readMessage(agent *claudeAgent, line tape.Value) {
 	agent.started = agent.started || !hasResult
 	agent.describe("", model)
 	agent.add(m, trace.NoMessage, inner.Get("id").Str())
+}
+
+// compacted stands where an agent replaced its history with a summary.
+const compacted = "Conversation compacted"
+
+func claudeSubagent(line tape.Value) trace.Referral {
+	id := line.Get("toolUseResult").Get("agentId").Str()
+	if id == "" {
+		return trace.Referral{}
+	}
+	return trace.Referral{ID: id, File: line.Get("sessionId").Str() + "/subagents/agent-" + id + ".jsonl"}
 }
 
 // notePrompt rewinds the branch of an earlier prompt with the same parent.
@@ -162,7 +178,7 @@ func (r *claudeReader) agentOf(line tape.Value) *claudeAgent {
 	if agent == nil {
 		agent = r.begin(key, line)
 		if main != nil {
-			main.Adopt(cmp.Or(main.Find(startedBy, false), main.taskFor(line)), agent.Trace())
+			main.Trace().Adopt(cmp.Or(main.Find(startedBy, false), main.taskFor(line)), agent.Trace())
 		}
 	}
 	return agent
@@ -192,18 +208,15 @@ func (r *claudeReader) sidechainOf(main *claudeAgent, line tape.Value) *claudeAg
 	}
 	agent := r.begin(claudeKey{main.Trace().ID, line.Get("uuid").Str()}, line)
 	main.sidechains = append(main.sidechains, agent)
-	main.Adopt(main.taskFor(line), agent.Trace())
+	main.Trace().Adopt(main.taskFor(line), agent.Trace())
 	return agent
 }
 
 // taskFor is the open call whose prompt a subagent's first line repeats, or nil.
 func (a *claudeAgent) taskFor(first tape.Value) *trace.Call {
 	t := a.Trace()
-	if len(t.Calls) == 0 {
-		return nil
-	}
 	prompt := blocksBody(first.Get("message").Get("content")).text()
-	for _, call := range t.Calls[len(t.Calls)-1].Turn.Calls {
+	for _, call := range a.lastBatch() {
 		if t.Subagent(call) == nil && prompt != "" && tape.Parse(t.Text(call.Arguments)).Get("prompt").Str() == prompt {
 			return call
 		}

@@ -2,11 +2,13 @@ package format
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
 // conversation is a trace being built from messages.
@@ -18,12 +20,15 @@ type conversation struct {
 	// version and idleSince tell the reader when the conversation last changed.
 	version, idleSince int
 	reported           int // the version that the hooks last saw
+	// strangers are the unknown messages that have not been reported yet.
+	strangers []source.Problem
+	issued    []*trace.Call // by part, of the message being added
 }
 
-func newConversation(store trace.Store, source, format string, promises trace.Promises, start tape.Value) *conversation {
+func newConversation(store trace.Store, name, format string, promises trace.Promises, start tape.Value) *conversation {
 	c := &conversation{Builder: trace.NewBuilder(store)}
 	t := c.Trace()
-	t.Source, t.Format, t.Promises, t.Line = source, format, promises, start.Origin().Line
+	t.Source, t.Format, t.Promises, t.Line = name, format, promises, start.Origin().Line
 	return c
 }
 
@@ -101,6 +106,15 @@ func within(place trace.Place, v tape.Value) trace.Place {
 // add turns a message into events. Assistant messages with the same key are one response.
 func (c *conversation) add(m *message, index int, key string) {
 	place := placeOf(m.at, index)
+	if m.unknown {
+		c.Gap(place)
+		c.strangers = append(c.strangers, source.Problem{
+			Source: c.Trace().Source, Line: int(place.Line), Cause: "a message is in no known shape: " + shapeOf(m.at),
+		})
+		return
+	}
+	c.describe("", m.model)
+	c.issued = slices.Grow(c.issued[:0], len(m.parts))[:len(m.parts)]
 	turn := trace.TurnEvent{Role: m.role, Time: m.time, Place: place}
 	if m.role == trace.Assistant {
 		if turn.Key = key; key == "" {
@@ -133,7 +147,13 @@ func (c *conversation) add(m *message, index int, key string) {
 		case callPart:
 			flush()
 			waiting = waiting || p.traits&trace.ProviderRun == 0
-			c.issue(p, within(place, p.at), m.time, turn.Key)
+			c.issued[i] = c.issue(p, within(place, p.at), m.time, turn.Key)
+		case instructionPart:
+			flush()
+			c.Turn(trace.TurnEvent{Role: trace.System, Text: c.spanOf(p.body), Time: m.time, Place: within(place, p.body.value)})
+		case stepPart:
+			flush()
+			turn.Key, answered, waiting = c.newKey(), false, false
 		case resultPart:
 			flush()
 			answered = true
@@ -150,11 +170,71 @@ func (c *conversation) issue(p *part, place trace.Place, at trace.Time, key stri
 	})
 }
 
-func (c *conversation) deliver(p *part, place trace.Place, at trace.Time) *trace.Result {
-	return c.Result(trace.ResultEvent{
-		ID: p.id, NumericID: p.traits&trace.NumericID != 0, Tool: p.tool, Payload: c.spanOf(p.body), Status: p.status,
+func (c *conversation) deliver(p *part, place trace.Place, at trace.Time) {
+	e := c.resultEvent(p, place, at)
+	if p.own > 0 {
+		e.Call = c.issued[p.own-1]
+	}
+	if p.forBatch && len(c.openCalls()) > 1 {
+		c.deliverToEach(c.openCalls(), e, p.body.value.Unfold())
+		return
+	}
+	if result := c.Result(e); p.subagent != (trace.Referral{}) {
+		c.Refer(result.Call, p.subagent)
+	}
+}
+
+func (c *conversation) resultEvent(p *part, place trace.Place, at trace.Time) trace.ResultEvent {
+	e := trace.ResultEvent{
+		ID: p.id, Tool: p.tool, Payload: c.spanOf(p.body), Status: p.status,
 		Time: cmp.Or(p.time, at), Duration: p.duration, HasDuration: p.timed, Place: place, Unseen: p.unseen,
-	})
+	}
+	if p.id == "" && p.maybeID != "" && c.Find(p.maybeID, false) != nil {
+		e.ID = p.maybeID
+	}
+	return e
+}
+
+// deliverToEach gives each call its element of a list, or else the whole of the one result.
+func (c *conversation) deliverToEach(calls []*trace.Call, e trace.ResultEvent, list tape.Value) {
+	payloads := slices.Repeat([]trace.Span{e.Payload}, len(calls))
+	if list.Len() == len(calls) {
+		for i, item := range list.Items() {
+			payloads[i] = c.span(item)
+		}
+	}
+	for i, call := range calls {
+		e.Call, e.Payload = call, payloads[i]
+		c.Result(e)
+	}
+}
+
+// lastBatch is the calls of the latest response that made any.
+func (c *conversation) lastBatch() []*trace.Call {
+	calls := c.Trace().Calls
+	if len(calls) == 0 {
+		return nil
+	}
+	return calls[len(calls)-1].Turn.Calls
+}
+
+// openCalls is the calls of the last batch that wait for their results.
+func (c *conversation) openCalls() []*trace.Call {
+	return slices.DeleteFunc(slices.Clone(c.lastBatch()), func(call *trace.Call) bool { return call.Status() != trace.Pending })
+}
+
+// cancelOpenCalls is for logs that tell of an interruption, and of no results after it.
+func (c *conversation) cancelOpenCalls() {
+	for _, call := range c.openCalls() {
+		c.Settle(call, trace.Cancelled)
+	}
+}
+
+// say adds a turn that is one text.
+func (c *conversation) say(role trace.Role, text trace.Span, record tape.Value) {
+	if !text.IsEmpty() {
+		c.Turn(trace.TurnEvent{Role: role, Text: text, Time: recordTime(record), Place: placeOf(record, trace.NoMessage)})
+	}
 }
 
 // hasOpenCall reports whether one of the latest calls still waits for its result.
@@ -167,4 +247,11 @@ func (c *conversation) hasOpenCall() bool {
 		}
 	}
 	return false
+}
+
+// date gives turns the time of their request or response, which is too rough to time a call.
+func (c *conversation) date(from int, at trace.Time) {
+	for _, turn := range c.Trace().Turns[from:] {
+		turn.Time = cmp.Or(turn.Time, at)
+	}
 }

@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -15,7 +16,7 @@ var eventLog = &journal{
 		e := readEvent(record)
 		return e.isCall || e.isResult
 	},
-	open: func(r *reader) journalReader { return &eventReader{r, map[string]*conversation{}} },
+	open: func(r *reader) journalReader { return &eventReader{r, r.keyed("events", eventPromises)} },
 }
 
 // Results of an event log are written as they land, and it may start anywhere.
@@ -27,6 +28,8 @@ type event struct {
 	id, tool                     string
 	arguments, echo, payload     tape.Value
 	status                       trace.Status
+	duration                     time.Duration
+	timed                        bool
 	isCall, isResult, inProgress bool
 }
 
@@ -99,50 +102,34 @@ func readEvent(record tape.Value) event {
 	return e
 }
 
-func firstSet(values ...tape.Value) tape.Value {
-	for _, v := range values {
-		if v.Exists() {
-			return v
-		}
-	}
-	return tape.Value{}
-}
-
 type eventReader struct {
 	*reader
-	open map[string]*conversation
+	conversations *keyed
 }
 
 func (r *eventReader) conversationOf(record tape.Value, key string) *conversation {
-	c := r.open[key]
-	if c != nil {
-		return c
-	}
-	key = strings.Clone(key)
 	// Messages that came before the first event looked like a log of their own.
-	if th := r.threads.byKey[key]; th != nil {
+	if th := r.threads.byKey[key]; th != nil && r.conversations.open[key] == nil {
 		th.release()
-		c = th.conversation
-		c.Trace().Format, c.Trace().Promises = "events", eventPromises
-		c.Trace().Promises.JoinedMidway = false
-	} else {
-		c = r.start("events", eventPromises, record)
-		c.describe(key, "")
+		t := th.Trace()
+		t.Format, t.Promises = r.conversations.format, eventPromises
+		t.Promises.JoinedMidway = false
+		r.conversations.keep(key, th.conversation)
 	}
-	c.release = func() { delete(r.open, key) }
-	r.open[key] = c
-	return c
+	return r.conversations.named(key, record)
 }
 
 func (r *eventReader) read(record tape.Value) {
-	r.apply(readEvent(record), conversationKey(record), r.timeOf(record))
+	e := readEvent(record)
+	e.duration, e.timed = recordDuration(record)
+	r.apply(e, r.keyOf(record), r.timeOf(record))
 }
 
 func (r *eventReader) apply(e event, key string, at trace.Time) {
 	c, place := r.conversationOf(e.record, key), placeOf(e.record, trace.NoMessage)
 	t := c.Trace()
 	c.describe("", e.record.Get("model").Str())
-	duration, timed := recordDuration(e.record)
+	duration, timed := e.duration, e.timed
 	start := timeOf(e.record.First("started_at", "start_time", "startTime", "start"))
 	end := timeOf(e.record.First("completed_at", "finished_at", "ended_at", "end_time", "endTime", "end"))
 	t.Promises.Times = t.Promises.Times || cmp.Or(at, start, end) != 0
@@ -182,16 +169,18 @@ func (r *reader) readEventMessage(record tape.Value) bool {
 	if events == nil || !known {
 		return false
 	}
-	key := conversationKey(record)
-	if events.open[key] == nil {
+	key := r.keyOf(record)
+	if events.conversations.open[key] == nil {
 		return false
 	}
 	m := message{at: record, role: role, time: r.timeOf(record)}
-	if role == trace.Tool || record.Has("tool_calls") {
-		decodeOpenAIChat(record, &m)
+	if role == trace.Tool {
+		decodeOpenAIResult(record, &m)
+	} else if record.Has("tool_calls") {
+		decodeOpenAIAssistant(record, &m)
 	} else {
 		sayContent(&m, record.First("content", "text", "message"))
 	}
-	events.open[key].add(&m, trace.NoMessage, "")
+	events.conversations.open[key].add(&m, trace.NoMessage, "")
 	return true
 }

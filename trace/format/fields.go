@@ -34,7 +34,7 @@ func recordTime(record tape.Value) trace.Time {
 			if at := timeOf(value); at != 0 {
 				return at
 			}
-		case "timestamp_ms", "time_ms", "ts_ms", "t_ms", "at_ms":
+		case "timestamp_ms", "time_ms", "ts_ms", "t_ms", "at_ms", "t_offset_ms", "offset_ms":
 			return millisecondsOf(value)
 		}
 	}
@@ -97,8 +97,7 @@ func recordDuration(record tape.Value) (time.Duration, bool) {
 		if !strings.HasPrefix(key, "duration") && !strings.HasPrefix(key, "latency") && !strings.HasPrefix(key, "elapsed") && !strings.HasPrefix(key, "took") {
 			continue
 		}
-		number, isNumber := value.Float()
-		if !isNumber {
+		if _, isNumber := value.Float(); !isNumber {
 			if d, err := time.ParseDuration(strings.ReplaceAll(value.Str(), " ", "")); err == nil && d >= 0 {
 				return d, true
 			}
@@ -115,8 +114,8 @@ func recordDuration(record tape.Value) (time.Duration, bool) {
 		case "ns", "nanos":
 			unit = time.Nanosecond
 		}
-		if nanos := number * float64(unit); unit != 0 && nanos >= 0 && nanos < math.MaxInt64 {
-			return time.Duration(math.Round(nanos)), true
+		if d, ok := durationOf(value, unit); ok {
+			return d, true
 		}
 	}
 	return 0, false
@@ -127,6 +126,16 @@ func trimDurationWord(key string) string {
 		key = strings.TrimPrefix(key, word)
 	}
 	return key
+}
+
+// durationOf reads a number of some unit.
+func durationOf(v tape.Value, unit time.Duration) (time.Duration, bool) {
+	number, ok := v.Float()
+	nanos := number * float64(unit)
+	if !ok || unit == 0 || !(nanos >= 0 && nanos < math.MaxInt64) {
+		return 0, false
+	}
+	return time.Duration(math.Round(nanos)), true
 }
 
 func timeBetween(start, end trace.Time) time.Duration { return time.Duration(end - start) }
@@ -144,4 +153,13 @@ func prefixTime(prefix string) trace.Time {
 		}
 	}
 	return 0
+}
+
+func firstSet(values ...tape.Value) tape.Value {
+	for _, v := range values {
+		if v.Exists() {
+			return v
+		}
+	}
+	return tape.Value{}
 }

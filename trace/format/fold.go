@@ -32,6 +32,7 @@ type folding struct {
 	replyText string // the start of the response's text
 	replied   []*trace.Call
 	arguments map[string]uint64 // by call ID, as last resent
+	prefixes  []uint64          // of a snapshot: the hash of each of its starts
 }
 
 // outline is a history without its texts.
@@ -57,7 +58,7 @@ func outlineOf(d *dialect, history tape.Value) outline {
 	var hash uint64
 	mix := func(text string) { hash = (hash^maphash.String(historySeed, text))*0x9e3779b97f4a7c15 + 1 }
 	open := map[string]int{}
-	for _, value := range history.Items() {
+	for _, value := range messagesOf(history) {
 		m.reset(value)
 		d.decode(value, &m)
 		entry := outlined{value: value, role: m.role}

@@ -6,19 +6,46 @@
 package format
 
 import (
+	"slices"
+
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
 
 // dialects are tried in order. Where several are merely plausible, the first is taken.
 var dialects = []*dialect{
+	hermes,
 	openAIChat,
+	ollama,
+	openAIResponses,
 	anthropic,
+	gemini,
+	bedrock,
+	langChain,
+	vercelAI,
+	pydanticAI,
+	openCode,
+	piMessages,
+	genAI,
 }
 
 // journals are tried in order, and before any dialect.
 var journals = []*journal{
 	claudeCode,
+	codex,
+	codexExec,
+	copilotCLI,
+	geminiCLI,
+	geminiCLIStream,
+	openCodeRun,
+	pi,
+	atif,
+	vercelStream,
+	mcp,
+	otlp,
+	langfuse,
+	phoenix,
+	har,
 	eventLog,
 }
 
@@ -28,21 +55,26 @@ type confidence uint8
 const (
 	foreign   confidence = iota
 	plausible            // several dialects write it this way
+	likely               // only a message that is certain counts for more
 	certain
 )
 
 type dialect struct {
 	name, summary string
 	promises      trace.Promises
+	// isAPI marks what a provider is sent, where a batch that is answered in part is at fault at once.
+	isAPI bool
 	// mergesRoles makes consecutive assistant messages one response.
 	mergesRoles bool
 	// claims rates one element of a message list.
 	claims func(m tape.Value) confidence
 	decode func(m tape.Value, out *message)
-	// request finds the history in a request body.
+	// request finds the history in a request body. Without it, the history is under "messages".
 	request func(body tape.Value) request
 	// response decodes a response body, and reports whether it is one.
 	response func(body tape.Value, out *reply) bool
+	// stream reads a response that comes in chunks.
+	stream *chunking
 }
 
 // request is what a request body says.
@@ -52,6 +84,9 @@ type request struct {
 	// previous names the response whose history the server holds, and held is set whenever it holds any.
 	previous string
 	held     bool
+	// snapshot marks a history that is saved again as it grows, and id is its conversation's name.
+	snapshot bool
+	id       string
 }
 
 // reply is what a response body says.
@@ -64,6 +99,10 @@ type reply struct {
 type journal struct {
 	name, summary string
 	claims        func(record tape.Value) bool
+	// needsHeader marks the claimed records that are too plain to tell the format, unless one of its others came first.
+	needsHeader func(record tape.Value) bool
+	// holdsMessages marks a container of any dialect's messages.
+	holdsMessages bool
 	open          func(*reader) journalReader
 }
 
@@ -72,17 +111,23 @@ type journalReader interface {
 	read(record tape.Value)
 }
 
+// flusher is a journalReader that holds something back until it knows that no more of it will come.
+type flusher interface {
+	flush()
+}
+
 // Info describes a format.
 type Info struct{ Name, Summary string }
 
-// List describes every format that Options.From can name.
+// List describes every format that Options.From can name. Readers of one producer's shapes share a name, and one has the summary.
 func List() []Info {
 	var list []Info
 	for _, d := range dialects {
 		list = append(list, Info{d.name, d.summary})
 	}
+	list = append(list, Info{streamName, "Streamed responses of any of these APIs, as server-sent events or NDJSON"})
 	for _, j := range journals {
 		list = append(list, Info{j.name, j.summary})
 	}
-	return list
+	return slices.DeleteFunc(list, func(info Info) bool { return info.Summary == "" })
 }

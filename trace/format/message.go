@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -12,7 +13,12 @@ type message struct {
 	role  trace.Role
 	at    tape.Value // the JSON that holds it
 	time  trace.Time
+	model string
 	parts []part
+	// unknown marks JSON that stands among messages and is none.
+	unknown bool
+	// refersBack marks a stand-in for history that the server holds.
+	refersBack bool
 }
 
 func (m *message) reset(at tape.Value) { *m = message{at: at, parts: m.parts[:0]} }
@@ -24,6 +30,8 @@ const (
 	reasoningPart
 	callPart
 	resultPart
+	instructionPart // text from the system, in a message of another role
+	stepPart        // the start of another model response in the same message
 )
 
 // part is a piece of text, a call or a result.
@@ -40,6 +48,13 @@ type part struct {
 	duration time.Duration
 	timed    bool // duration is known
 	unseen   bool // a result's call may be in history that the log does not hold
+	// own is 1 + the index of the part that a result belongs to, when the log holds both in one place.
+	own int
+	// maybeID is a field that names a result's call in some logs, and the message itself in others.
+	maybeID string
+	// forBatch marks one result that stands for every open call of its batch.
+	forBatch bool
+	subagent trace.Referral
 }
 
 // body is a text: a JSON value of the log, or else a literal that a reader put together.
@@ -103,16 +118,44 @@ func (m *message) result(at tape.Value, id string, payload body, status trace.St
 	return &m.parts[len(m.parts)-1]
 }
 
+// setRole reads the message's role, and reports whether it is one.
+func (m *message) setRole(name string) bool {
+	role, known := roleNamed(name)
+	m.role, m.unknown = role, !known
+	return known
+}
+
+// answer adds the result of the call at an index of the parts.
+func (m *message) answer(call int, payload body, status trace.Status) *part {
+	result := m.result(m.parts[call].at, m.parts[call].id, payload, status)
+	result.own = call + 1
+	return result
+}
+
+// step marks the start of another response.
+func (m *message) step() { m.parts = append(m.parts, part{kind: stepPart}) }
+
+// resultsFirst is for formats that allow text before the results of its message.
+func (m *message) resultsFirst() {
+	if m.role != trace.Assistant && len(m.parts) > 1 {
+		rank := map[partKind]int{resultPart: -1}
+		slices.SortStableFunc(m.parts, func(a, b part) int { return rank[a.kind] - rank[b.kind] })
+	}
+}
+
+// isEmpty reports that the message says nothing, calls nothing and answers nothing.
+func (m *message) isEmpty() bool { return len(m.parts) == 0 }
+
 // roleNamed reads the names that dialects give to roles.
 func roleNamed(name string) (trace.Role, bool) {
 	switch name {
 	case "user", "human":
 		return trace.User, true
-	case "assistant", "model", "ai":
+	case "assistant", "model", "ai", "gpt":
 		return trace.Assistant, true
 	case "system", "developer":
 		return trace.System, true
-	case "tool", "function", "ipython":
+	case "tool", "function", "ipython", "observation":
 		return trace.Tool, true
 	}
 	return trace.User, false

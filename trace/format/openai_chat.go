@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -13,29 +14,84 @@ var openAIChat = &dialect{
 	promises: trace.Promises{IDs: true, JSONArguments: true, Adjacent: true},
 	claims:   claimsOpenAIChat,
 	decode:   decodeOpenAIChat,
-	request:  func(body tape.Value) request { return request{history: body.Get("messages")} },
+	isAPI:    true,
 	response: func(body tape.Value, out *reply) bool {
-		// Choices after the first are alternatives, which the conversation does not go on from.
-		m := body.Get("choices").At(0).Get("message")
-		if !m.Exists() {
-			return false
-		}
-		out.id, out.model, out.time = body.Get("id").Str(), body.Get("model").Str(), timeOf(body.Get("created"))
-		out.message.reset(m)
-		decodeOpenAIChat(m, &out.message)
-		out.message.role = trace.Assistant
-		return true
+		return readCompletion(body, out, decodeOpenAIAssistant)
 	},
+	stream: &chunking{
+		claims: func(chunk tape.Value) bool {
+			return chunk.Get("choices").At(0).Has("delta") || chunk.Get("object").Str() == "chat.completion.chunk"
+		},
+		name: func(chunk tape.Value) (id string, opens bool) {
+			return chunk.Get("id").Str(), chunk.Get("choices").At(0).Get("delta").Get("role").Exists()
+		},
+		add: addOpenAIChunk,
+	},
+}
+
+// firstChoice is what a completion says. Later choices are alternatives, which the conversation does not go on from.
+func firstChoice(completion tape.Value) tape.Value {
+	return completion.Get("choices").At(0).Get("message")
+}
+
+func readCompletion(body tape.Value, out *reply, decode func(tape.Value, *message)) bool {
+	m := firstChoice(body)
+	if !m.Exists() {
+		return false
+	}
+	out.start(m, body.Get("id"), body.Get("model"), body.Get("created"))
+	decode(m, &out.message)
+	return true
+}
+
+func addOpenAIChunk(chunk tape.Value, s *streamed) {
+	s.describe(chunk.Get("model"), chunk.Get("created"))
+	for _, choice := range chunk.Get("choices").Items() {
+		if isSet(choice.Get("index")) {
+			continue
+		}
+		delta := choice.Get("delta")
+		s.say(reasoningPart, delta.First("reasoning_content", "reasoning").Str())
+		s.say(textPart, blocksBody(delta.Get("content")).text())
+		for _, call := range delta.Get("tool_calls").Items() {
+			addOpenAICallPiece(call, call.Get("function"), s)
+		}
+		if legacy := delta.Get("function_call"); legacy.Exists() {
+			addOpenAICallPiece(legacy, legacy, s).traits |= trace.IDOptional
+		}
+		if isSet(choice.Get("finish_reason")) {
+			s.finishCalls()
+		}
+	}
+}
+
+// addOpenAICallPiece goes by ID before index: compatible servers omit the index, or give every call the same.
+func addOpenAICallPiece(call, function tape.Value, s *streamed) *piece {
+	index, id, name := call.Get("index").Text(), call.Get("id").Text(), function.Get("name").Str()
+	p := s.byKey[index]
+	if known := s.byKey["id "+id]; known != nil && (index == "" || p != nil) && (name == "" || !known.isWhole()) {
+		p = known
+	} else if p == nil || id != "" && p.id != "" && id != p.id || name != "" && p.isWhole() && (id != "" || index == "" || name != p.tool) {
+		p = s.call(index, call, "", "")
+	} else if strings.HasPrefix(function.Get("arguments").Str(), `{"`) && p.isWhole() {
+		p.traits |= trace.Merged
+	}
+	p.id, p.tool = cmp.Or(p.id, strings.Clone(id)), cmp.Or(p.tool, strings.Clone(name))
+	p.text = append(p.text, function.Get("arguments").Text()...)
+	if s.byKey[index] = p; id != "" {
+		s.byKey["id "+id] = p
+	}
+	return p
 }
 
 func claimsOpenAIChat(m tape.Value) confidence {
 	role, known := roleNamed(m.Get("role").Str())
-	switch {
+	switch call := m.Get("tool_calls").At(0); {
 	case !known:
 		return foreign
-	case m.Get("tool_calls").At(0).First("function", "custom").Exists(), m.Get("function_call").Exists():
-		return certain
-	case role == trace.Tool && m.Has("tool_call_id"):
+	case call.Get("function").Get("arguments").Kind() == tape.Object:
+		return likely
+	case call.Exists(), m.Get("function_call").Exists(), role == trace.Tool && m.Has("tool_call_id"):
 		return certain
 	case m.Has("content") || m.Has("tool_calls"):
 		return plausible
@@ -44,30 +100,47 @@ func claimsOpenAIChat(m tape.Value) confidence {
 }
 
 func decodeOpenAIChat(m tape.Value, out *message) {
-	out.role, _ = roleNamed(m.Get("role").Str())
-	content := m.Get("content")
-	if out.role == trace.Tool {
-		result := out.result(m, m.Get("tool_call_id").Text(), blocksBody(content), statusOfPayload(content))
-		result.tool = m.First("name", "tool_name").Str()
-		if status, ok := statusNamed(m.Get("status").Str()); ok && status != trace.Pending {
-			result.status = status
-		} else if m.Get("is_error").Bool() {
-			result.status = trace.Error
-		}
-		result.duration, result.timed = recordDuration(m)
+	switch {
+	case !out.setRole(m.Get("role").Str()):
+	case out.role == trace.Tool:
+		decodeOpenAIResult(m, out)
+	case out.role == trace.Assistant:
+		decodeOpenAIAssistant(m, out)
+	default:
+		// Gateways mix the two dialects in one history.
+		decodeAnthropicContent(m.Get("content"), out)
+	}
+}
+
+func decodeOpenAIResult(m tape.Value, out *message) {
+	id, content := m.First("tool_call_id", "toolCallId", "call_id"), m.Get("content")
+	// Some tracers list the tools' definitions as tool messages.
+	if !id.Exists() && content.Kind() == tape.Object && (content.Has("function") || content.Has("input_schema") || content.Has("parameters")) {
 		return
 	}
-	if out.role != trace.Assistant {
-		sayContent(out, content)
-		return
+	result := out.result(m, id.Text(), blocksBody(content), statusOfPayload(content))
+	result.tool, result.maybeID = m.First("name", "tool_name").Str(), m.Get("id").Str()
+	if status, ok := statusNamed(m.Get("status").Str()); ok && status != trace.Pending {
+		result.status = status
+	} else if m.First("is_error", "error").Bool() {
+		result.status = trace.Error
 	}
+	result.duration, result.timed = recordDuration(m)
+}
+
+func decodeOpenAIAssistant(m tape.Value, out *message) {
+	calls := m.First("tool_calls", "toolCalls").Unfold()
 	out.say(reasoningPart, m.First("reasoning_content", "reasoning", "thinking"))
-	sayContent(out, content)
+	if calls.At(0).Exists() {
+		sayContent(out, m.Get("content"))
+	} else {
+		decodeAnthropicContent(m.Get("content"), out)
+	}
 	out.say(textPart, m.Get("refusal"))
-	for _, call := range m.Get("tool_calls").Unfold().Items() {
+	for _, call := range calls.Items() {
 		decodeOpenAICall(call, out)
 	}
-	if legacy := m.Get("function_call"); legacy.Exists() && !m.Get("tool_calls").At(0).Exists() {
+	if legacy := m.Get("function_call"); legacy.Exists() && !calls.At(0).Exists() {
 		out.call(legacy, "", legacy.Get("name").Str(), legacy.Get("arguments")).traits = trace.IDOptional
 	}
 }
@@ -83,54 +156,4 @@ func decodeOpenAICall(call tape.Value, out *message) {
 		function = call
 	}
 	out.call(call, id, function.Get("name").Str(), function.First("arguments", "args"))
-}
-
-// sayContent adds content that is a string or a list of typed parts.
-func sayContent(out *message, content tape.Value) {
-	if content.Kind() != tape.Array {
-		sayText(out, content)
-		return
-	}
-	for _, block := range content.Items() {
-		sayBlock(out, block)
-	}
-}
-
-func sayBlock(out *message, block tape.Value) {
-	switch kind := block.Get("type").Str(); {
-	case block.Kind() == tape.String:
-		sayText(out, block)
-	case kind == "thinking" || kind == "reasoning":
-		out.say(reasoningPart, block.First("thinking", "reasoning", "text"))
-	case block.Has("text") || block.Has("refusal"):
-		sayText(out, block.First("text", "refusal"))
-	case kind != "" && out.role != trace.Assistant:
-		out.attach(kind)
-	}
-}
-
-// sayText adds text, and sets apart the reasoning that many models write inline.
-func sayText(out *message, text tape.Value) {
-	if out.role != trace.Assistant || !strings.Contains(text.Raw(), "/think") {
-		out.say(textPart, text)
-		return
-	}
-	sayWithReasoning(out, text.Text())
-}
-
-func sayWithReasoning(out *message, text string) {
-	for _, tag := range []string{"think>", "thinking>"} {
-		reasoning, answer, closed := strings.Cut(text, "</"+tag)
-		before, inside, opened := strings.Cut(reasoning, "<"+tag)
-		// A tag in the middle of an answer is being talked about. Some templates leave out the opening one.
-		if closed && (opened && strings.TrimSpace(before) == "" || !opened && tag == "think>" && !strings.HasSuffix(reasoning, "`")) {
-			if opened {
-				reasoning = inside
-			}
-			out.sayLiteral(reasoningPart, strings.TrimSpace(reasoning))
-			text = strings.TrimSpace(answer)
-			break
-		}
-	}
-	out.sayLiteral(textPart, text)
 }

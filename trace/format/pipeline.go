@@ -148,14 +148,28 @@ func (r *reader) prepare(b *block) {
 
 func (r *reader) prepareWhole(record source.Record) (deliver func()) {
 	v := record.Value
-	if record.Kind != source.JSON || v.Kind() == tape.Object && !v.Has("messages") || r.journalOf(v) != nil {
+	if record.Kind != source.JSON || v.Kind() == tape.Object && !v.Has("messages") && !v.Has("conversations") || r.journalOf(v) != nil {
 		return nil
 	}
 	x, ok := r.exchangeOf(v)
-	if !ok || x.resends {
+	if !ok || x.resends || record.Prefix != "" {
 		return nil
 	}
-	return r.hooks.Whole(whole(recordStore{record.Text, record.Offset}, r.name, &x), record)
+	return r.digest(whole(recordStore{record.Text, record.Offset}, r.name, &x), record)
+}
+
+// digest hands a finished trace to the hooks. What it returns is for the reader's goroutine.
+func (r *reader) digest(c *conversation, record source.Record) func() {
+	deliver, strangers := r.hooks.Whole(c.Trace(), record), c.strangers
+	if strangers == nil {
+		return deliver
+	}
+	return func() {
+		for _, problem := range strangers {
+			r.hooks.Problem(problem)
+		}
+		deliver()
+	}
 }
 
 func (b *block) recycle() {

@@ -2,10 +2,7 @@ package format
 
 import (
 	"errors"
-	"fmt"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/trace"
@@ -15,30 +12,13 @@ import (
 // Options say how to read a log. The zero value detects the format.
 type Options struct {
 	From string // a name from List
+	Map  *Map   // the fields of a format of the user's own
 }
 
 // Validate reports an option that no log could be read with.
 func (o Options) Validate() error {
 	_, err := o.detector()
 	return err
-}
-
-func (o Options) detector() (*detector, error) {
-	if o.From == "" {
-		return &detector{dialects, journals}, nil
-	}
-	d := &detector{
-		slices.DeleteFunc(slices.Clone(dialects), func(d *dialect) bool { return d.name != o.From }),
-		slices.DeleteFunc(slices.Clone(journals), func(j *journal) bool { return j.name != o.From }),
-	}
-	if len(d.dialects)+len(d.journals) > 0 {
-		return d, nil
-	}
-	var names []string
-	for _, info := range List() {
-		names = append(names, info.Name)
-	}
-	return nil, fmt.Errorf("unknown format %q: the formats are %s", o.From, strings.Join(names, ", "))
 }
 
 // Hooks receive what Read finds. Any may be nil. All but Whole are called one

@@ -1,11 +1,9 @@
 package format
 
 import (
-	"fmt"
-	"slices"
+	"cmp"
 	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/source"
@@ -19,9 +17,12 @@ type reader struct {
 	hooks   Hooks
 	record  *source.Record // the one being read
 	threads threads
+	streams []*streamed // the responses whose chunks are still coming
+	depth   int         // of the wrappers around the value being read
 
 	journalReaders map[*journal]journalReader
 	lastJournal    *journal
+	journalDepth   int             // where its last record was found
 	open           []*conversation // in the order in which they started
 	announced      int             // how many of open the hooks know of
 	gap            *trace.Place    // the unreadable record just before this one
@@ -29,13 +30,6 @@ type reader struct {
 	traces         int
 	clock          int // counts changes to conversations
 	seen           tally
-}
-
-// tally is what a log held that was not part of any trace.
-type tally struct {
-	prose, broken, unknown int
-	firstUnknown           int
-	shape                  string // of the first unknown record
 }
 
 func newReader(d *detector, log *source.Log, hooks Hooks) *reader {
@@ -49,31 +43,15 @@ func newReader(d *detector, log *source.Log, hooks Hooks) *reader {
 	}
 }
 
-// start opens a conversation that later records may add to.
-func (r *reader) start(format string, promises trace.Promises, at tape.Value) *conversation {
-	c := newConversation(r.store, r.name, format, promises, at)
-	if r.gap != nil {
-		c.Gap(*r.gap)
-	}
-	c.idleSince = r.clock
-	r.open = append(r.open, c)
-	r.traces++
-	return c
-}
-
-// announce tells the hooks of new conversations, once their first record has named them.
-func (r *reader) announce() {
-	for _, c := range r.open[r.announced:] {
-		r.hooks.Begin(c.Trace())
-	}
-	r.announced = len(r.open)
-}
-
 func (r *reader) readRecord(record *source.Record) {
 	r.record = record
 	r.store.remember(record)
 	switch record.Kind {
 	case source.Prose:
+		if strings.HasSuffix(record.Text, "[DONE]") {
+			r.endStream()
+			r.announce()
+		}
 		r.seen.prose++
 		r.hooks.Other(record.Line, record.Text)
 	case source.Sketch:
@@ -106,30 +84,61 @@ func (r *reader) fail(line int, cause string) {
 
 // readValue reads JSON of any shape, and reports whether it was known.
 func (r *reader) readValue(v tape.Value) bool {
+	return r.readJournalRecord(v) || r.readChunk(v) || r.readEventMessage(v) || r.readHistory(v) ||
+		r.readMessage(v) || r.readItems(v) || r.readWrapped(v)
+}
+
+func (r *reader) readJournalRecord(v tape.Value) bool {
 	j := r.lastJournal
-	if j == nil || !j.claims(v) {
-		j = r.journalOf(v)
+	if j == nil || j == eventLog || !j.claims(v) {
+		j = r.journalFor(v)
 	}
-	if j != nil {
-		r.journalReader(j).read(v)
-		return true
+	if j == nil {
+		return false
 	}
-	if r.readEventMessage(v) {
-		return true
+	r.flushStreams()
+	r.journalReader(j).read(v)
+	return true
+}
+
+// journalFor keeps the plain event log, which takes almost anything, from a dialect's own records.
+func (r *reader) journalFor(v tape.Value) *journal {
+	j := r.journalOf(v)
+	if j != eventLog || r.lastJournal == eventLog {
+		return j
 	}
-	if x, ok := r.exchangeOf(v); ok {
-		if x.resends {
-			r.readExchange(&x)
-		} else {
-			r.deliver(r.hooks.Whole(whole(r.store, r.name, &x), *r.record))
-		}
-		return true
+	if _, sure := r.dialectOf(v); sure == certain || r.dialectOfChunk(v) != nil {
+		return nil
 	}
-	if r.readMessage(v) {
-		return true
+	return j
+}
+
+// inAgentLog reports that the log is one producer's, whose unknown records are its bookkeeping.
+func (r *reader) inAgentLog() bool {
+	j := r.lastJournal
+	return j != nil && j != eventLog && j != mcp && j.name != mappedName && r.depth >= r.journalDepth
+}
+
+func (r *reader) readHistory(v tape.Value) bool {
+	x, ok := r.exchangeOf(v)
+	if ok {
+		r.flushStreams()
+		r.takeExchange(&x)
 	}
-	known := false
-	for _, item := range v.Items() {
+	return ok
+}
+
+func (r *reader) takeExchange(x *exchange) {
+	// A logger prints a history again as it grows.
+	if x.resends || r.record.Prefix != "" && !strings.HasSuffix(r.record.Prefix, "`") {
+		r.readExchange(x)
+	} else {
+		r.deliver(r.digest(whole(r.store, r.name, x), *r.record))
+	}
+}
+
+func (r *reader) readItems(list tape.Value) (known bool) {
+	for _, item := range list.Items() {
 		if r.readValue(item) {
 			known = true
 		} else if known {
@@ -140,7 +149,7 @@ func (r *reader) readValue(v tape.Value) bool {
 }
 
 func (r *reader) journalReader(j *journal) journalReader {
-	r.lastJournal = j
+	r.lastJournal, r.journalDepth = j, r.depth
 	if r.journalReaders[j] == nil {
 		r.journalReaders[j] = j.open(r)
 	}
@@ -158,119 +167,13 @@ func (r *reader) timeOf(record tape.Value) trace.Time {
 	if at := recordTime(record); at != 0 {
 		return at
 	}
-	return prefixTime(r.record.Prefix)
+	return cmp.Or(recordTime(r.record.Value), prefixTime(r.record.Prefix))
 }
 
-// passOver counts JSON of no known shape. An agent's own log has many kinds of bookkeeping line, which need no mention.
-func (r *reader) passOver(v tape.Value) {
-	if r.lastJournal != nil && r.lastJournal != eventLog {
-		return
+// keyOf is the conversation that a record names, or else the one that its wrapper does.
+func (r *reader) keyOf(record tape.Value) string {
+	if key := conversationKey(record); key != "" || record == r.record.Value {
+		return key
 	}
-	line := v.Origin().Line
-	r.hooks.Other(line, v.Raw())
-	if r.seen.unknown++; r.seen.unknown == 1 {
-		r.seen.firstUnknown, r.seen.shape = line, shapeOf(v)
-	}
-	if r.traces > 0 && r.seen.prose == 0 && slices.ContainsFunc([]string{"messages", "tool_calls", "tool_call_id", "role"}, v.Has) {
-		r.fail(line, "this record looks like part of a conversation, but is in no known shape: "+shapeOf(v))
-		r.seen.unknown--
-	}
-}
-
-func shapeOf(v tape.Value) string {
-	const shown = 8
-	if first := v.At(0); first.Exists() {
-		return "a list that starts with " + shapeOf(first)
-	}
-	var keys []string
-	for key := range v.Members() {
-		if len(keys) == shown {
-			keys = append(keys, "…")
-			break
-		}
-		keys = append(keys, plain.Excerpt(key, 30))
-	}
-	if keys == nil {
-		return plain.Excerpt(v.Raw(), 30)
-	}
-	return "an object with the keys " + strings.Join(keys, ", ")
-}
-
-// A conversation ends early when this many changes have come for others and none
-// for it, so that memory does not grow with the log. One with an open call waits longer.
-const (
-	idleLimit     = 50_000
-	openIdleLimit = 10 * idleLimit
-	sweepEvery    = 256
-)
-
-func (r *reader) sweep() {
-	for _, c := range r.open {
-		if version := c.Trace().Version(); version != c.version {
-			r.clock += version - c.version
-			c.version, c.idleSince = version, -1
-		}
-	}
-	r.endWhere(func(c *conversation) bool {
-		if c.idleSince < 0 {
-			c.idleSince = r.clock
-		}
-		idle := r.clock - c.idleSince
-		return idle > openIdleLimit || idle > idleLimit && !c.hasOpenCall()
-	})
-}
-
-// finish ends a conversation that the log says is over.
-func (r *reader) finish(done *conversation) {
-	r.endWhere(func(c *conversation) bool { return c == done })
-}
-
-func (r *reader) endWhere(over func(*conversation) bool) {
-	r.announce()
-	r.open = slices.DeleteFunc(r.open, func(c *conversation) bool {
-		if !over(c) {
-			return false
-		}
-		if c.release != nil {
-			c.release()
-		}
-		c.End()
-		r.hooks.End(c.Trace())
-		return true
-	})
-	r.announced = len(r.open)
-}
-
-// reportGrowth tells the hooks which conversations changed since it last did.
-func (r *reader) reportGrowth() {
-	for _, c := range r.open {
-		if t := c.Trace(); t.Version() != c.reported {
-			c.reported = t.Version()
-			r.hooks.Grow(t)
-		}
-	}
-}
-
-// end closes the log, and says why if it held no trace.
-func (r *reader) end(forced string, failed bool) {
-	r.endWhere(func(*conversation) bool { return true })
-	problem := source.Problem{Source: r.name, NotALog: true}
-	switch seen := r.seen; {
-	case r.traces > 0 && seen.unknown > 0 && seen.prose == 0:
-		problem = source.Problem{Source: r.name, Line: seen.firstUnknown, Minor: true}
-		problem.Cause = fmt.Sprintf("passed over %s of no known shape, starting with %s", plain.Count(seen.unknown, "record"), seen.shape)
-	case r.traces > 0 || failed || seen.broken > 0 && seen.unknown == 0:
-		return
-	case seen.unknown > 0 && forced != "":
-		problem.Line, problem.Cause = seen.firstUnknown, fmt.Sprintf("not in the format %s: found %s", forced, seen.shape)
-	case seen.unknown > 0:
-		problem.Line, problem.Cause = seen.firstUnknown, "no known log format: found "+seen.shape
-	case r.lastJournal != nil:
-		problem.Cause = fmt.Sprintf("this %s log holds no conversation", r.lastJournal.name)
-	case r.records > 0:
-		problem.Cause = fmt.Sprintf("found no JSON in %s of text", plain.Count(r.records, "line"))
-	default:
-		problem.Cause = "the input is empty"
-	}
-	r.hooks.Problem(problem)
+	return conversationKey(r.record.Value)
 }

@@ -1,17 +1,20 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
-	"github.com/crosswire-tui/crosswire/trace"
 )
 
 // readExchange adds a request, a response or both to the thread that they go on from.
 func (r *reader) readExchange(x *exchange) {
 	ts := &r.threads
 	th := ts.latest
+	if x.request.snapshot && ts.byKey[x.id].holds(outlineOf(x.dialect, x.request.history)) {
+		return
+	}
 	if x.request.history.Exists() {
 		th = r.readRequest(x)
 	} else if th == nil || !th.awaiting {
@@ -23,13 +26,22 @@ func (r *reader) readExchange(x *exchange) {
 	if x.reply != nil {
 		th.closeRequest(true)
 		ts.forget(th)
+		x.reply.time = cmp.Or(x.reply.time, x.time)
 		th.readReply(x.reply)
 		ts.remember(th)
 	}
-	ts.latest = th
+	if ts.latest = th; x.request.snapshot && x.id != "" {
+		ts.byKey[th.Trace().ID] = th
+	}
 }
 
-func (r *reader) startThread(d *dialect, sure bool, start tape.Value) *thread {
+// holds reports whether the thread has all of a history already. Lists of snapshots often start with the newest.
+func (th *thread) holds(o outline) bool {
+	n := len(o.messages)
+	return th != nil && n <= len(th.prefixes) && (n == 0 || th.prefixes[n-1] == o.messages[n-1].hash)
+}
+
+func (r *reader) startThread(d *dialect, sure confidence, start tape.Value) *thread {
 	th := newThread(r.start(d.name, d.promises, start), d, sure)
 	th.release = func() {
 		if r.threads.forget(th); r.threads.latest == th {
@@ -59,12 +71,16 @@ func (r *reader) readRequest(x *exchange) *thread {
 	ts.forget(th)
 	th.learn(x.dialect, x.sure)
 	th.key = ""
-	th.appendHistory(x.request.history, from)
+	turns := len(th.Trace().Turns)
+	th.appendHistory(x.dialect, x.request.history, from)
+	th.date(turns, x.time)
 	th.closeRequest(x.sent)
 	th.held = false
 	th.folding = folding{arguments: th.arguments}
 	for _, m := range o.messages {
-		th.history = m.hash
+		if th.history = m.hash; x.request.snapshot {
+			th.prefixes = append(th.prefixes, m.hash)
+		}
 		if th.sinceCall++; len(m.calls) > 0 {
 			th.anchor, th.sinceCall = m.calls[len(m.calls)-1].id, 0
 		}
@@ -81,12 +97,7 @@ func (th *thread) readReply(reply *reply) {
 	th.key = ""
 	th.append(&reply.message, th.count)
 	th.count++
-	// A response's time is when it began, in whole seconds: it dates the turn, but times no call.
-	for _, turn := range t.Turns[turns:] {
-		if turn.Time == 0 {
-			turn.Time = reply.time
-		}
-	}
+	th.date(turns, reply.time)
 	th.replied, th.replyID, th.replyText = slices.Clone(t.Calls[calls:]), strings.Clone(reply.id), ""
 	for _, p := range reply.message.parts {
 		if text := strings.TrimSpace(p.body.text()); p.kind == textPart && text != "" {
@@ -135,46 +146,4 @@ func (ts *threads) forget(th *thread) {
 	if ts.byResponse[th.replyID] == th {
 		delete(ts.byResponse, th.replyID)
 	}
-}
-
-// readMessage adds a message that is a record of its own, bare or under a "message" key.
-func (r *reader) readMessage(record tape.Value) bool {
-	value := record
-	d, sure := r.dialectOf(value)
-	if d == nil {
-		value = record.Get("message")
-		if d, sure = r.dialectOf(value); d == nil {
-			return false
-		}
-	}
-	ts, key := &r.threads, conversationKey(record)
-	th := ts.byKey[key]
-	if key == "" && ts.latest != nil && len(ts.latest.replied) > 0 && ts.latest.hasOpenCall() {
-		th = ts.latest
-	}
-	if th == nil || r.record.Item == 1 || key == "" && th.isRestartedBy(value) {
-		th = r.startThread(d, sure == certain, record)
-		th.describe(key, "")
-		ts.byKey[th.Trace().ID] = th
-	}
-	th.learn(d, sure == certain)
-	th.describe("", record.Get("model").Str())
-	m := th.decode(value)
-	if m.at = record; m.time == 0 {
-		m.time = r.timeOf(record)
-	}
-	th.append(m, th.count)
-	th.count++
-	th.awaiting, ts.latest = true, th
-	return true
-}
-
-// isRestartedBy reports whether a message repeats the instructions that opened the thread.
-func (th *thread) isRestartedBy(value tape.Value) bool {
-	t := th.Trace()
-	if len(t.Turns) < 2 || t.Turns[0].Role != trace.System {
-		return false
-	}
-	m := th.decode(value)
-	return m.role == trace.System && len(m.parts) == 1 && m.parts[0].body.text() == t.Text(t.Turns[0].Text)
 }

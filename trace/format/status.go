@@ -81,3 +81,22 @@ func announcesError(text string) bool {
 	}
 	return false
 }
+
+// exitCodeAfter reads the exit code that a shell tool writes after a label, and reports whether it is there.
+func exitCodeAfter(text, label string) (trace.Status, bool) {
+	at := strings.LastIndex(text, label)
+	if at < 0 {
+		return trace.OK, false
+	}
+	code := strings.TrimLeft(text[at+len(label):], " -")
+	if code == "" || code[0] < '0' || code[0] > '9' {
+		return trace.OK, false
+	}
+	return errorIf(code[0] != '0'), true
+}
+
+// tail is the end of a value as it was written, where shell tools put their status.
+func tail(v tape.Value) string {
+	const length = 200
+	return v.Raw()[max(0, len(v.Raw())-length):]
+}

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"iter"
+
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -9,7 +11,7 @@ import (
 type thread struct {
 	*conversation
 	dialect *dialect
-	sure    bool
+	sure    confidence
 	message message
 	// key joins consecutive assistant messages, in dialects that count them as one.
 	key string
@@ -20,24 +22,24 @@ type thread struct {
 	folding
 }
 
-func newThread(c *conversation, d *dialect, sure bool) *thread {
+func newThread(c *conversation, d *dialect, sure confidence) *thread {
 	return &thread{conversation: c, dialect: d, sure: sure}
 }
 
 // learn settles the dialect, which plain text alone does not tell.
-func (th *thread) learn(d *dialect, sure bool) {
-	if !th.sure && sure {
+func (th *thread) learn(d *dialect, sure confidence) {
+	if sure > th.sure {
 		t := th.Trace()
 		times := t.Promises.Times
-		th.dialect, th.sure, t.Format, t.Promises = d, true, d.name, d.promises
+		th.dialect, th.sure, t.Format, t.Promises = d, sure, d.name, d.promises
 		t.Promises.Times = t.Promises.Times || times
 	}
 }
 
 // decode reads a message into the thread's one buffer.
-func (th *thread) decode(m tape.Value) *message {
+func (th *thread) decode(d *dialect, m tape.Value) *message {
 	th.message.reset(m)
-	th.dialect.decode(m, &th.message)
+	d.decode(m, &th.message)
 	if th.message.time == 0 {
 		th.message.time = recordTime(m)
 	}
@@ -45,6 +47,7 @@ func (th *thread) decode(m tape.Value) *message {
 }
 
 func (th *thread) append(m *message, index int) {
+	th.held = th.held || m.refersBack
 	if m.role != trace.Assistant || !th.dialect.mergesRoles {
 		th.key = ""
 	} else if th.key == "" {
@@ -64,19 +67,25 @@ func (th *thread) append(m *message, index int) {
 
 // instruct adds the instructions that a request gives apart from its history.
 func (th *thread) instruct(system tape.Value) {
-	if text := th.spanOf(blocksBody(system)); !text.IsEmpty() {
-		th.Turn(trace.TurnEvent{Role: trace.System, Text: text, Place: placeOf(system, trace.NoMessage)})
-	}
+	th.say(trace.System, th.spanOf(blocksBody(system)), system)
 }
 
 // appendHistory adds a history from the message at index from.
-func (th *thread) appendHistory(history tape.Value, from int) {
-	for i, m := range history.Items() {
+func (th *thread) appendHistory(d *dialect, history tape.Value, from int) {
+	for i, m := range messagesOf(history) {
 		if i >= from {
-			th.append(th.decode(m), i)
+			th.append(th.decode(d, m), i)
 		}
 		th.count = i + 1
 	}
+}
+
+// messagesOf yields a history's messages. A prompt may stand in place of the list.
+func messagesOf(history tape.Value) iter.Seq2[int, tape.Value] {
+	if history.Kind() == tape.String {
+		return func(yield func(int, tape.Value) bool) { yield(0, history) }
+	}
+	return history.Items()
 }
 
 // closeRequest marks the calls that a request left unanswered. A history that
@@ -89,18 +98,18 @@ func (th *thread) closeRequest(sent bool) {
 	for _, result := range turns[len(turns)-1].Results {
 		sent = sent || result.Call == nil || !result.Call.Has(trace.ProviderRun)
 	}
-	if sent && (th.dialect.promises.Adjacent || th.dialect.promises.IDs) && !th.dialect.promises.Overlap {
+	if sent && th.dialect.isAPI {
 		th.MoveOn()
 	}
 }
 
 // whole reads an exchange that no other record adds to.
-func whole(store trace.Store, source string, x *exchange) *trace.Trace {
+func whole(store trace.Store, source string, x *exchange) *conversation {
 	th := newThread(newConversation(store, source, x.dialect.name, x.dialect.promises, x.record), x.dialect, x.sure)
 	th.describe(x.id, x.model)
 	th.instruct(x.request.system)
-	th.appendHistory(x.request.history, 0)
+	th.appendHistory(x.dialect, x.request.history, 0)
 	th.closeRequest(x.sent)
 	th.End()
-	return th.Trace()
+	return th.conversation
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -22,25 +23,52 @@ func (l *Log) decoded() (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if compressed || transcoded || l.again == nil {
+	input, unwrapped, err := unwrapContainer(input)
+	if err != nil {
+		return nil, err
+	}
+	if compressed || transcoded || unwrapped || l.again == nil {
 		l.again, l.text = &l.spool, ""
 		input = io.TeeReader(input, &l.spool)
 	}
 	return input, nil
 }
 
-// peek returns the first bytes of input, and a reader that still has them.
-func peek(input io.Reader) ([]byte, io.Reader, error) {
-	head := make([]byte, 4)
-	n, err := io.ReadFull(input, head)
-	if errors.Is(err, io.EOF) || err == io.ErrUnexpectedEOF { //nolint:errorlint // A wrapped one is a decompressor's.
-		err = nil
+// peek returns the first bytes of input, and a reader that still has them. Past
+// the fourth byte it stops at a line break, so that a live input is not waited for.
+func peek(input io.Reader, count int) ([]byte, io.Reader, error) {
+	head, n := make([]byte, count), 0
+	for n < count && (n < 4 || bytes.IndexByte(head[:n], '\n') < 0) {
+		more, err := input.Read(head[n:])
+		if n += more; errors.Is(err, io.EOF) {
+			return head[:n], bytes.NewReader(head[:n]), nil
+		} else if err != nil {
+			return nil, input, err
+		}
 	}
-	return head[:n], io.MultiReader(bytes.NewReader(head[:n]), input), err
+	return head[:n], io.MultiReader(bytes.NewReader(head[:n]), input), nil
+}
+
+// Unpack is the text of a body that may be compressed.
+func Unpack(body []byte) (string, error) {
+	input, _, err := decompress(bytes.NewReader(body))
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(io.LimitReader(input, maxRecord+1))
+	switch {
+	case err != nil:
+		return "", err
+	case len(text) > maxRecord:
+		return "", errors.New(tooBig)
+	case !utf8.Valid(text):
+		return "", errors.New("it is binary, or compressed with neither gzip nor zstd")
+	}
+	return frozen(text), nil
 }
 
 func decompress(input io.Reader) (_ io.Reader, compressed bool, err error) {
-	head, input, err := peek(input)
+	head, input, err := peek(input, 4)
 	switch {
 	case err != nil:
 		return nil, false, err
@@ -81,7 +109,7 @@ func damaged(compression string, err error) error {
 
 // toUTF8 decodes UTF-16, which it knows by its byte order mark or by the zero half of an ASCII character.
 func toUTF8(input io.Reader) (_ io.Reader, transcoded bool, err error) {
-	head, input, err := peek(input)
+	head, input, err := peek(input, 4)
 	if err != nil || len(head) < 4 {
 		return input, false, err
 	}

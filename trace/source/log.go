@@ -89,6 +89,8 @@ type Problem struct {
 	Source string
 	Line   int // zero when it concerns the whole input
 	Cause  string
+	// Advice says what might help. It is for an input that was named, not for one among thousands.
+	Advice string
 	// Minor marks what is worth telling but hid nothing from the judge.
 	Minor bool
 	// NotALog marks an input in which no log was found.

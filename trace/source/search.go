@@ -11,44 +11,68 @@ import (
 // searchLine finds the first JSON that starts in a line, wherever it ends. It
 // reports false if it needs more input.
 func (s *scanner) searchLine(line string) bool {
-	for at := 0; ; {
+	for at := 0; at < len(line); {
 		next := strings.IndexAny(line[at:], "{[")
 		if next < 0 {
-			s.takeText(line)
-			return true
+			break
 		}
-		at += next
-		opens, known := opensJSON(s.rest[at:])
-		if !known && !s.ended && len(s.rest) <= maxRecord {
-			return false
+		outcome, length := s.takeValue(line, at+next)
+		if outcome != absent {
+			return outcome == taken
 		}
-		if !opens && (known || s.prose || trimLeft(line[:at]) != "") {
-			at++
-			continue
-		}
-		prefix := trimLeft(line[:at])
-		if s.isTorn(prefix, line) {
-			s.takeText(line)
-			return true
-		}
-		doc, length, err := s.parse(at)
-		switch {
-		case startsArray(s.rest[at:]) && (length > hugeArray || err != nil && err.Offset > hugeArray || s.tried-at > hugeArray):
-			s.enterArray(at)
-		case doc == nil:
-			return false
-		case err == nil:
-			s.oneLine = prefix == "" && at+length <= len(line)
-			s.prose = s.prose || prefix != "" && !s.midLine
-			s.emitValue(doc, at, length, Record{Prefix: prefix})
-		case !s.takeBroken(line, at, err):
-			if at += max(1, err.Offset); at < len(line) {
-				continue
-			}
-			s.takeText(line)
-		}
-		return true
+		at += next + max(1, length)
 	}
+	s.takeText(line)
+	return true
+}
+
+// takeValue reads the value that a bracket opens. If there is none, it says how far it is no use to search.
+func (s *scanner) takeValue(line string, at int) (_ attempt, length int) {
+	if outcome := s.takePrefixed(line, at); outcome != absent {
+		return outcome, 0
+	}
+	switch opens, known := opensJSON(s.rest[at:]); {
+	case !known && !s.ended && len(s.rest) <= maxRecord:
+		return needsMore, 0
+	case opens || !known && !s.prose && trimLeft(line[:at]) == "":
+		return s.takeJSON(line, at)
+	case !opensPython(s.rest[at:]):
+		return absent, 0
+	}
+	outcome, length, err := s.takePython(at)
+	if err != nil && !s.prose && strings.Contains(s.rest[at:at+length], "'role'") {
+		s.brokenPython(line, at, length, err)
+		return taken, 0
+	}
+	return outcome, length
+}
+
+func (s *scanner) takeJSON(line string, at int) (_ attempt, length int) {
+	prefix := trimLeft(line[:at])
+	if s.isTorn(prefix, line) {
+		return absent, len(line)
+	}
+	doc, length, err := s.parse(at)
+	switch {
+	case startsArray(s.rest[at:]) && (length > hugeArray || err != nil && err.Offset > hugeArray || s.tried-at > hugeArray):
+		s.enterArray(at)
+		return taken, 0
+	case doc == nil:
+		return needsMore, 0
+	case err == nil:
+		s.oneLine = prefix == "" && at+length <= len(line)
+		s.prose = s.prose || prefix != "" && !s.midLine
+		s.emitValue(doc, at, length, Record{Prefix: prefix})
+		return taken, 0
+	case usesPythonWord(s.rest[at+err.Offset:]):
+		if outcome, _, _ := s.takePython(at); outcome != absent {
+			return outcome, 0
+		}
+	}
+	if s.takeBroken(line, at, err) {
+		return taken, 0
+	}
+	return absent, err.Offset
 }
 
 // opensJSON reports whether text starts as an object with a member or a list of
@@ -115,7 +139,7 @@ func (s *scanner) takeBroken(line string, at int, err *tape.SyntaxError) bool {
 	switch {
 	case err.Cut && !s.ended:
 		cause = tooBig
-	case err.Offset > len(ownLine) && len(ownLine) > 2 && strings.HasPrefix(nextLine, "{"):
+	case err.Offset > len(ownLine) && len(ownLine) > 2 && !strings.HasSuffix(strings.TrimSpace(ownLine), "[") && strings.HasPrefix(nextLine, "{"):
 		cause = brokenCause(ownLine, s.line, &tape.SyntaxError{Cut: true})
 	case s.prose && (strings.HasPrefix(after, ".") || strings.HasPrefix(after, "…")):
 		kind = Sketch

@@ -42,7 +42,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
-	root.AddCommand(checkCommand(), demoCommand())
+	root.AddCommand(checkCommand(), demoCommand(), formatsCommand())
 	return root
 }
 
@@ -58,4 +58,9 @@ func versionName() string {
 
 func complain(message string) { fmt.Fprintln(os.Stderr, "crosswire:", plain.Text(message)) }
 
-func tell(p source.Problem) { complain(strings.ReplaceAll(p.Error(), "\n", `\n`)) }
+func tell(p source.Problem) {
+	complain(strings.ReplaceAll(p.Error(), "\n", `\n`))
+	if p.Advice != "" {
+		complain(p.Advice)
+	}
+}

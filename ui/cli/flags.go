@@ -54,10 +54,14 @@ func complete(command *cobra.Command, flag string, words []string) {
 }
 
 // readFlags say how to read logs.
-type readFlags struct{ from string }
+type readFlags struct {
+	from string
+	maps []string
+}
 
 func (f *readFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&f.from, "from", "", "read logs as this `FORMAT`, instead of detecting it")
+	command.Flags().StringArrayVar(&f.maps, "map", nil, "read a format of your own: `FIELDS` is id=PATH,tool=PATH,... or a file of such lines")
 	var names []string
 	for _, info := range format.List() {
 		names = append(names, info.Name)
@@ -67,7 +71,29 @@ func (f *readFlags) addTo(command *cobra.Command) {
 
 func (f *readFlags) options() (format.Options, error) {
 	options := format.Options{From: f.from}
+	if f.maps != nil {
+		options.Map = new(format.Map)
+	}
+	for _, fields := range f.maps {
+		if err := addFields(options.Map, fields); err != nil {
+			return options, fmt.Errorf("--map: %w", err)
+		}
+	}
 	return options, options.Validate()
+}
+
+func addFields(m *format.Map, fields string) error {
+	file, marked := strings.CutPrefix(fields, "@")
+	if strings.HasPrefix(fields, "{") {
+		return m.Load("the object", fields)
+	} else if !marked && strings.Contains(fields, "=") {
+		return m.Set(fields)
+	}
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	return m.Load(file, string(text))
 }
 
 func addScreenFlags(command *cobra.Command, o *ui.Options) {

@@ -1,0 +1,93 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+)
+
+// detector recognises records. It has no state, so records can be looked at on any goroutine.
+type detector struct {
+	dialects []*dialect
+	journals []*journal
+}
+
+func (o Options) detector() (*detector, error) {
+	switch {
+	case o.Map != nil && o.From != "":
+		return nil, errors.New("a map and a format cannot both be given")
+	case o.Map != nil:
+		return &detector{journals: []*journal{o.Map.journal()}}, nil
+	case o.From == "":
+		return &detector{dialects, journals}, nil
+	case o.From == streamName:
+		return &detector{dialects: dialects}, nil
+	}
+	d := &detector{
+		slices.DeleteFunc(slices.Clone(dialects), func(d *dialect) bool { return d.name != o.From }),
+		slices.DeleteFunc(slices.Clone(journals), func(j *journal) bool { return j.name != o.From }),
+	}
+	switch {
+	case slices.ContainsFunc(d.journals, func(j *journal) bool { return j.holdsMessages }):
+		d.dialects = dialects
+	case len(d.dialects) > 0 || o.From == mcp.name:
+		d.journals = append(d.journals, har)
+	case len(d.journals) == 0:
+		var names []string
+		for _, info := range List() {
+			names = append(names, info.Name)
+		}
+		return nil, fmt.Errorf("unknown format %q: the formats are %s", o.From, strings.Join(names, ", "))
+	}
+	return d, nil
+}
+
+func (d *detector) journalOf(record tape.Value) *journal {
+	if record.Kind() != tape.Object {
+		return nil
+	}
+	for _, j := range d.journals {
+		if j.claims(record) && (j.needsHeader == nil || !j.needsHeader(record)) {
+			return j
+		}
+	}
+	return nil
+}
+
+// dialectOf finds the dialect of one message.
+func (d *detector) dialectOf(m tape.Value) (best *dialect, sure confidence) {
+	if m.Kind() != tape.Object {
+		return nil, foreign
+	}
+	for _, dialect := range d.dialects {
+		if rating := dialect.claims(m); rating > sure {
+			if best, sure = dialect, rating; sure == certain {
+				break
+			}
+		}
+	}
+	return best, sure
+}
+
+// dialectOfList finds the dialect of a message list, by the first message that tells.
+// A list that mixes messages with a journal's records is that journal's.
+func (d *detector) dialectOfList(list tape.Value) (best *dialect, sure confidence) {
+	// A list that opens with this many strangers is not one of messages.
+	const patience = 8
+	for i, m := range list.Items() {
+		dialect, rating := d.dialectOf(m)
+		if rating == foreign && d.journalOf(m) != nil {
+			return nil, foreign
+		}
+		if rating > sure {
+			best, sure = dialect, rating
+		}
+		if sure == certain || sure == foreign && i == patience {
+			break
+		}
+	}
+	return best, sure
+}

@@ -1,0 +1,78 @@
+package format_test
+
+import (
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/trace/format"
+)
+
+func quirks(t testing.TB) []txtar.File {
+	archive, err := txtar.ParseFile("testdata/quirks.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return archive.Files
+}
+
+func TestQuirksAndBadInput(t *testing.T) {
+	for _, file := range quirks(t) {
+		t.Run(file.Name, func(t *testing.T) {
+			log, want, _ := strings.Cut(string(file.Data), "=>\n")
+			traces, problems := readAll(t, strings.NewReader(log), format.Options{})
+			if got := strings.TrimSpace(strings.Join(append(problems, outline(traces)), "\n")); got != strings.TrimSpace(want) {
+				t.Errorf("got:\n%s\nwant:\n%s", got, want)
+			}
+		})
+	}
+}
+
+func TestMapErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"# mine\nid = a\ntoll: b": `my.map:3: "toll" is not a field`,
+		"id":                      "my.map:1: the field id has no path",
+		"{\n\"name\": \"a\"}":     `my.map:2: "name" is not a field`,
+	} {
+		if err := new(format.Map).Load("my.map", text); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+	if err := new(format.Map).Set("id=a,toll=b"); err == nil || !strings.Contains(err.Error(), `"toll"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, shape := range shapes(f) {
+		f.Add(render(shape.template, scenarios[len(scenarios)-1].scene))
+	}
+	for _, file := range quirks(f) {
+		f.Add(string(file.Data))
+	}
+	for _, save := range savings {
+		f.Add(save(`{"tool_call_id":"1","tool":"a","arguments":{"b":[1]}}` + "\n"))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		traces, err := format.ReadString("log", text)
+		if len(traces) == 0 && err == nil {
+			t.Error("no trace, and no word of why")
+		}
+		for _, read := range traces {
+			for _, finding := range analyze.Check(read) {
+				if e := finding.Explain(); e.Message == "" || strings.ContainsAny(e.Message+e.Cause, "\x1b\n\u009b\u202e") {
+					t.Errorf("unsafe or empty message: %q", e.Message)
+				}
+			}
+			for _, result := range read.Results {
+				read.Text(result.Payload)
+				read.Text(result.Place.Record)
+			}
+			if read.Err() != nil {
+				t.Error(read.Err())
+			}
+		}
+	})
+}

@@ -1,0 +1,167 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/pyrepr"
+	"github.com/crosswire-tui/crosswire/internal/tape"
+)
+
+// Some records are JSON only once they are rewritten: a Python repr, and
+// indented JSON with a logger's prefix on every line.
+
+// attempt is the outcome of looking for such a record.
+type attempt uint8
+
+const (
+	absent attempt = iota
+	taken
+	needsMore
+)
+
+// emitRewritten adds JSON that stands for length bytes of rest, from at.
+func (s *scanner) emitRewritten(json string, at, length int) attempt {
+	value := tape.Parse(json)
+	if !value.Exists() {
+		return absent
+	}
+	text := s.rest[at : at+length]
+	value.Doc().Origin = tape.Origin{Offset: s.offset + int64(at), Length: length, Line: s.line, MultiLine: true}
+	s.emit(Record{Kind: JSON, Text: text, Value: value, Prefix: trimLeft(s.rest[:at])}, at)
+	s.advance(at + length)
+	return taken
+}
+
+// opensPython reports whether text starts as a dict, or a list of dicts or objects, does.
+func opensPython(text string) bool {
+	const longestClass = 64
+	inside := strings.TrimLeft(text[1:min(len(text), 2*longestClass)], " \r\n[")
+	if text[0] == '{' || strings.HasPrefix(inside, "{") {
+		return strings.HasPrefix(strings.TrimLeft(inside, " \r\n{"), "'")
+	}
+	class, arguments, _ := strings.Cut(inside, "(")
+	field, _, named := strings.Cut(arguments, "=")
+	return named && class != "" && class[0]-'A' < 26 && !strings.ContainsAny(class+strings.TrimSpace(field), " \n.,:]")
+}
+
+func (s *scanner) takePython(at int) (_ attempt, end int, err error) {
+	if !s.worthRetrying() {
+		return needsMore, 0, nil
+	}
+	json, end, err := pyrepr.ToJSON(s.rest[at:])
+	switch {
+	case err == nil:
+		return s.emitRewritten(json, at, end), end, nil
+	case errors.Is(err, pyrepr.ErrCut) && !s.ended && len(s.rest) <= maxRecord:
+		s.tried = len(s.rest)
+		return needsMore, 0, nil
+	}
+	return absent, end, err
+}
+
+// takePrefixed reads a value that opens at the end of line, if the next lines start as line does.
+func (s *scanner) takePrefixed(line string, at int) attempt {
+	if trimLeft(line[:at]) == "" || strings.Trim(line[at:], "{[ \r") != "" || s.midLine {
+		return absent
+	}
+	var prefix string
+	var ends []int // of each line, in rest
+	json, checked := []byte(line[at:]), 0
+	for next := len(line) + 1; ; {
+		length := strings.IndexByte(s.rest[min(next, len(s.rest)):], '\n')
+		if length < 0 && !s.ended && len(s.rest) <= maxRecord {
+			return needsMore
+		} else if length < 0 {
+			length = len(s.rest) - next
+		}
+		if length <= 0 {
+			return absent
+		}
+		following := s.rest[next : next+length]
+		if ends == nil {
+			shared, _ := sharedStart(line[:at], following)
+			prefix = strings.TrimRight(line[:shared], " \t")
+		}
+		shared, skipped := sharedStart(prefix, following)
+		if shared < len(prefix) || prefix == "" {
+			return absent
+		}
+		json, next = append(append(json, '\n'), following[skipped:]...), next+length+1
+		ends = append(ends, next-1)
+		// Parsing only at an outer closing bracket, or when the text has doubled, keeps this linear.
+		closes := strings.IndexAny(following[skipped:], "}]")
+		if (closes < 0 || closes > 1) && len(json) < 2*checked {
+			continue
+		}
+		checked = len(json)
+		if end, err := new(tape.Doc).ParsePrefix(frozen(json)); err == nil {
+			last := strings.Count(frozen(json[:end]), "\n") - 1
+			return s.emitRewritten(string(json[:end]), at, ends[max(last, 0)]-at)
+		} else if !err.Cut {
+			return absent
+		}
+	}
+}
+
+// sharedStart measures, in a and in b, how far they agree if any number equals any other.
+func sharedStart(a, b string) (inA, inB int) {
+	isDigit := func(text string, at int) bool { return at < len(text) && text[at]-'0' <= 9 }
+	for inA < len(a) && inB < len(b) {
+		if !isDigit(a, inA) || !isDigit(b, inB) {
+			if a[inA] != b[inB] {
+				break
+			}
+			inA, inB = inA+1, inB+1
+			continue
+		}
+		for isDigit(a, inA) {
+			inA++
+		}
+		for isDigit(b, inB) {
+			inB++
+		}
+	}
+	return inA, inB
+}
+
+// FindJSON is the first JSON or Python value in a logger's message, as JSON, or empty.
+func FindJSON(text string) string {
+	const attempts = 8
+	for range attempts {
+		at := strings.IndexAny(text, "{[")
+		if at < 0 {
+			break
+		}
+		text = text[at:]
+		if opens, _ := opensJSON(text); opens {
+			if end, err := new(tape.Doc).ParsePrefix(text); err == nil {
+				return text[:end]
+			}
+			break
+		}
+		if opensPython(text) {
+			json, _, _ := pyrepr.ToJSON(text)
+			return json
+		}
+		text = text[1:]
+	}
+	return ""
+}
+
+// usesPythonWord reports whether JSON breaks where it would be valid Python, as source code that people paste does.
+func usesPythonWord(broken string) bool {
+	return slices.ContainsFunc([]string{"None", "True", "False", "'"}, func(word string) bool { return strings.HasPrefix(broken, word) })
+}
+
+func (s *scanner) brokenPython(line string, at, end int, err error) {
+	cause := "the Python value that starts here is cut off"
+	if !errors.Is(err, pyrepr.ErrCut) {
+		cause = fmt.Sprintf("the Python value that starts here breaks at line %d", s.line+strings.Count(s.rest[at:at+end], "\n"))
+	}
+	s.broken(at, cause)
+	s.finishLine(len(line))
+	s.skipping = indentedRest
+}

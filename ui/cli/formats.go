@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crosswire-tui/crosswire/trace/format"
+)
+
+func formatsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "formats",
+		Short: "List the log formats, as --from names them",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+			for _, info := range format.List() {
+				fmt.Fprintf(table, "%s\t%s\n", info.Name, info.Summary)
+			}
+			fmt.Fprintln(table, "\nEach is detected without a flag. For a format of your own, see --map.")
+			return table.Flush()
+		},
+	}
+}
