@@ -67,7 +67,7 @@ func (r *reading) familiesToJudge() (families []int32) {
 // isWorthJudging leaves out calls of unrelated tools, unless they were made together.
 func (r *reading) isWorthJudging(m *mention) bool {
 	s := &r.calls[m.calls[0]]
-	return m.family != loners || s.failed() || s.fresh && m.grade > faint && (len(s.call.Turn.Calls) > 1 || m.grade == whole && r.hasLookalike(s))
+	return m.family != loners || s.failed() || s.fresh && m.grade > faint && (len(s.call.Turn.Calls) > 1 || len(s.arguments) == 0 || m.grade == whole && r.hasLookalike(s))
 }
 
 // hasLookalike reports whether another fresh loner is asked by the same key about something else.

@@ -79,14 +79,10 @@ func (tr *Tracer) newGraftSearch(turn *trace.Turn) *graftSearch {
 
 func (g *graftSearch) check(s *source) (Graft, bool) {
 	for _, name := range s.arguments {
-		// A lookup has few arguments, so its subject is plain.
-		at := slices.IndexFunc(g.earlier, func(e *source) bool {
-			return len(e.arguments) <= 3 && e.call.Tool != s.call.Tool && e.passes(name.value)
-		})
-		if at < 0 {
+		subject := g.lookupOf(s, name.value)
+		if subject == nil {
 			continue
 		}
-		subject := g.earlier[at]
 		for _, a := range s.arguments {
 			if a.value == name.value || !isIdentifier(a) || g.holds(subject, a.value) {
 				continue
@@ -97,6 +93,26 @@ func (g *graftSearch) check(s *source) (Graft, bool) {
 		}
 	}
 	return Graft{}, false
+}
+
+// lookupOf is the earlier call, by another tool, that was asked about a name and about nothing that s is not.
+func (g *graftSearch) lookupOf(s *source, name string) (best *source) {
+	fewest := 2
+	for _, e := range g.earlier {
+		if len(e.arguments) > longestLookup || e.call.Tool == s.call.Tool || !e.passes(name) {
+			continue
+		}
+		unshared := 0
+		for _, a := range e.arguments {
+			if !s.passes(a.value) {
+				unshared++
+			}
+		}
+		if unshared < fewest || best == nil && len(e.arguments) == unshared+1 {
+			best, fewest = e, unshared
+		}
+	}
+	return best
 }
 
 func (g *graftSearch) holds(s *source, value string) bool { return indexWhole(g.text(s), value) >= 0 }
@@ -110,14 +126,14 @@ func (g *graftSearch) lender(s, subject *source, name string, a argument) *sourc
 		return nil
 	}
 	from := g.earlier[at]
-	if g.holds(from, name) || g.namesBoth(s, subject, from) || !g.fillsSameField(subject, from, a) {
+	if g.holds(from, name) || g.namesBoth(s, subject, from) || !g.fillsSameField(subject, from, a) || g.combines(s, subject, name, a) {
 		return nil
 	}
 	for _, other := range g.earlier {
 		followsUp := slices.ContainsFunc(other.arguments, func(b argument) bool {
 			return b.value == a.value || from.passes(b.value) && !subject.passes(b.value)
 		})
-		if (other.passes(name) || other.call.Tool != subject.call.Tool && !followsUp && !g.isCatalogue(other, from)) && g.holds(other, a.value) {
+		if (other.passes(name) || other.call.Tool != subject.call.Tool && !followsUp) && g.holds(other, a.value) {
 			return nil
 		}
 	}
@@ -129,9 +145,14 @@ func (g *graftSearch) lender(s, subject *source, name string, a argument) *sourc
 	return from
 }
 
-// isCatalogue reports whether a call looked up something that the lender's result pointed to.
-func (g *graftSearch) isCatalogue(other, from *source) bool {
-	return false
+// combines reports whether the call takes another identifier for the same key from a sibling
+// that knows the name, as a journey takes its legs from several searches.
+func (g *graftSearch) combines(s, subject *source, name string, a argument) bool {
+	return slices.ContainsFunc(s.arguments, func(b argument) bool {
+		return b.key == a.key && b.value != a.value && !g.holds(subject, b.value) && slices.ContainsFunc(g.earlier, func(e *source) bool {
+			return e.call.Tool == subject.call.Tool && e.passes(name) && g.holds(e, b.value)
+		})
+	})
 }
 
 func (g *graftSearch) namesBoth(s, subject, from *source) bool {

@@ -14,8 +14,8 @@ type claim struct {
 	referent int32
 	tie      tie
 	hedged   bool     // a sentence between it and its subject turns to something else
-	offered  bool     // it stands under a proposal
 	shared   bool     // its sentence names other subjects too
+	paired   bool     // two lists give it its subject
 	own      *holding // where the subject's result holds it
 	rival    *holding // where a sibling's result does
 }
@@ -81,11 +81,8 @@ func (r *reading) traceBack(c *claim) {
 	const reach, longestSentence = 24, 256
 	at := c.sentence
 	for range reach {
-		tokens := r.sentenceTokens(at)
-		cues, t := cue.In(tokens[:min(len(tokens), longestSentence)]), r.binder.topics[at]
-		if at != c.sentence && r.isAbove(at, c.sentence) {
-			c.offered = c.offered || cues.Has(cue.Proposal)
-		}
+		from, to := r.Sentences[at].From, min(r.Sentences[at].To, c.from)
+		cues, t := r.cues(max(from, to-longestSentence), to), r.binder.topics[at]
 		if t.via == none {
 			c.hedged = c.hedged || c.tie >= carried && cues.Has(cue.Comparison)
 			return
@@ -157,7 +154,7 @@ func (r *reading) shareInOrder(claims []claim, first, end int32) {
 			}
 		}
 		if count == int(end-first) {
-			c.referent = first + int32(max(0, rank-1))
+			c.referent, c.paired = first+int32(max(0, rank-1)), true
 		}
 	}
 }
@@ -170,6 +167,7 @@ func (r *reading) endsRange(claims []claim, i int) bool {
 func (r *reading) shareByClause(claims []claim, first, end int32) {
 	referents := r.binder.referents
 	at, clause := r.Sentences[claims[0].sentence].From, int32(0)
+	start, served := first, int32(none)
 	for len(claims) > 0 {
 		clause, at = clause+r.clauseBreaks(at, claims[0].from), claims[0].from
 		n := 1
@@ -183,21 +181,14 @@ func (r *reading) shareByClause(claims []claim, first, end int32) {
 		for last+1 < end && referents[last+1].clause == clause {
 			last++
 		}
-		if referents[first].clause == clause || referents[first].clause < clause && r.standsAlone(first) {
+		// The last name of "A, B and C" has no more right to the values than the others.
+		endsList := first > start && served < first-1 && referents[first].from-referents[first-1].to <= 1
+		if ref := &referents[first]; !endsList && (ref.clause == clause || ref.clause < clause && (first == start || referents[first-1].clause < ref.clause)) {
 			r.alternate(claims[:n], first, last)
+			served = last
 		}
 		claims = claims[n:]
 	}
-}
-
-// standsAlone reports whether a referent is the only one of its clause, and no last entry of a list.
-func (r *reading) standsAlone(i int32) bool {
-	referents := r.binder.referents
-	if i == 0 {
-		return true
-	}
-	ref, previous := &referents[i], &referents[i-1]
-	return previous.sentence != ref.sentence || previous.best.family != ref.best.family || previous.clause != ref.clause && ref.from-previous.to > 1
 }
 
 // alternate shares one clause, which must run subject, value, subject, value, or the other way round.

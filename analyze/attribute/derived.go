@@ -2,12 +2,40 @@ package attribute
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
 )
 
-// factors convert between common units: length, mass, volume, speed and time.
-var factors = [...]float64{1.609344, 0.3048, 2.54, 25.4, 2.20462, 3.78541, 3.6, 1.852, 2.23694, 60, 24, 1000, 1024, 100}
+// conversions gives, for a unit, what figures in other units are multiplied by to get it.
+var conversions = func() map[string][]float64 {
+	const mile, foot, pound, gallon, knot = 1.609344, 0.3048, 0.45359237, 3.785412, 1.852
+	table := map[string][]float64{}
+	for units, factors := range map[string][]float64{
+		"km kilometres kilometers kph kmh": {mile, knot, 3.6, 1e-3},
+		"mi mile miles mph":                {1 / mile, knot / mile, 3.6 / mile, 1e-3 / mile},
+		"kn knots":                         {1 / knot, mile / knot, 3.6 / knot},
+		"m metres meters":                  {foot, 1 / 3.6, 1e3, 1e-2},
+		"ft feet":                          {1 / foot},
+		"cm mm":                            {2.54, 25.4, 10, 0.1, 100},
+		"inch inches":                      {1 / 2.54, 1 / 25.4},
+		"kg":                               {pound, 1e-3},
+		"lb lbs pounds":                    {1 / pound},
+		"l litres liters":                  {gallon, 1e-3},
+		"gal gallons":                      {1 / gallon},
+		"s sec seconds":                    {1e-3, 60},
+		"min minutes":                      {1.0 / 60, 60},
+		"h hr hours":                       {1.0 / 60, 1.0 / 3600, 24},
+		"days":                             {1.0 / 24, 7},
+		"kb mb gb tb kib mib gib":          {1e-3, 1.0 / 1024, 1e3, 1024},
+	} {
+		for unit := range strings.FieldsSeq(units) {
+			table[unit] = factors
+		}
+	}
+	return table
+}()
 
 func unitOf(number *lex.Token) float64 { return math.Pow10(int(number.Step)) }
 
@@ -18,15 +46,17 @@ func (r *reading) isDerived(s *suspect) bool {
 	if token.Kind != lex.Number || s.to-s.from > 1 {
 		return false
 	}
-	unit := math.Pow10(min(0, int(token.Step)))
-	gives := func(x float64) bool { return math.Abs(math.Abs(x)-token.Value) <= unit/2 }
+	step := math.Pow10(min(0, int(token.Step)))
+	gives := func(x float64) bool { return math.Abs(math.Abs(x)-token.Value) <= step/2 }
 	figures, own := r.figuresAround(s), r.ownFigures(s)
-	for _, x := range own {
-		if converts(x, gives) {
-			return true
-		}
+	if s.source == none && len(figures) > 0 {
+		own = figures[:1]
 	}
-	if s.source == none && len(figures) > 0 && converts(figures[0], gives) {
+	unit := ""
+	if int(s.to) < len(r.tokens) && !r.tokens[s.to].After(hardMarks) {
+		unit = strings.ToLower(r.spelling(s.to, s.to+1))
+	}
+	if slices.ContainsFunc(own, func(x float64) bool { return converts(x, unit, gives) }) || r.restatesOwn(s) {
 		return true
 	}
 	total := 0.0
@@ -38,13 +68,23 @@ func (r *reading) isDerived(s *suspect) bool {
 	return combines(figures, gives)
 }
 
-func converts(x float64, gives func(float64) bool) bool {
-	for _, factor := range factors {
-		if gives(x*factor) || gives(x/factor) && x/factor >= 1 {
-			return true
-		}
+// restatesOwn recognises the second figure of "$100 (€92)".
+func (r *reading) restatesOwn(s *suspect) bool {
+	if s.index == 0 || !r.tokens[s.from].After(lex.Open) {
+		return false
 	}
-	return gives(x*1.8+32) || gives((x-32)/1.8) || gives(x-273.15)
+	before := &r.claims[s.index-1]
+	return before.own != nil && before.sentence == s.sentence && s.from-before.to <= 2 && r.tokens[before.from].Kind == lex.Number
+}
+
+func converts(x float64, unit string, gives func(float64) bool) bool {
+	switch unit {
+	case "f", "fahrenheit":
+		return gives(x*1.8 + 32)
+	case "c", "celsius":
+		return gives((x-32)/1.8) || gives(x-273.15)
+	}
+	return slices.ContainsFunc(conversions[unit], func(factor float64) bool { return gives(x * factor) })
 }
 
 func combines(figures []float64, gives func(float64) bool) bool {
@@ -78,13 +118,13 @@ func (r *reading) figuresAround(s *suspect) (figures []float64) {
 func (r *reading) isSound(token int32, s *suspect) bool {
 	for _, c := range r.around(s) {
 		if c.from == token && c.family == s.family {
-			return c.own != nil || c.rival == nil && s.source != none
+			return c.own != nil || c.rival == nil && (s.source != none || r.isHeld(c.term))
 		}
 	}
 	return true
 }
 
-// ownFigures lists the subject's numbers for the suspect's field, and those that its sentence quotes.
+// ownFigures lists the subject's numbers for the suspect's field.
 func (r *reading) ownFigures(s *suspect) (figures []float64) {
 	const most = 8
 	subject := &r.calls[s.subject]
@@ -97,11 +137,6 @@ func (r *reading) ownFigures(s *suspect) (figures []float64) {
 				f.value = -f.value
 			}
 			figures = append(figures, f.value)
-		}
-	}
-	for _, c := range r.around(s) {
-		if token := &r.tokens[c.from]; c.own != nil && c.sentence == s.sentence && token.Kind == lex.Number && s.from-c.to < 3 && c.to <= s.from {
-			figures = append(figures, token.Value)
 		}
 	}
 	return figures

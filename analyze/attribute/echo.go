@@ -81,7 +81,7 @@ func sameValue(a, b string) bool {
 }
 
 // mayBeEcho reports whether a sibling's argument, found without its key, says what the payload is about.
-func (w *swapSearch) mayBeEcho(s *source, head string, at int, own argument, theirs string) bool {
+func mayBeEcho(head string, at int, own argument, theirs string) bool {
 	if len(strings.TrimSpace(head)) <= len(theirs)+2 {
 		return false // the result of a translation or a lookup
 	}
@@ -96,7 +96,7 @@ func (w *swapSearch) mayBeEcho(s *source, head string, at int, own argument, the
 	if strings.Contains(theirs, own.value) {
 		return true
 	}
-	text := strings.ToLower(w.text(s))
+	text := strings.ToLower(head)
 	if strings.Contains(own.value, theirs) {
 		return !strings.Contains(text, strings.ToLower(own.value))
 	}
@@ -105,8 +105,8 @@ func (w *swapSearch) mayBeEcho(s *source, head string, at int, own argument, the
 
 // leadOf is the key, or the last two words, before an offset. Results of one tool introduce their subject in the same words.
 func leadOf(text string, at int) string {
-	if key := keyBefore(text, at); key != "" {
-		return key
+	if key := keyWords(keyBefore(text, at)); len(key) > 0 {
+		return key[len(key)-1]
 	}
 	words := strings.FieldsFunc(flatten(text[max(0, at-64):at]), func(r rune) bool { return r == ' ' || r >= '0' && r <= '9' })
 	return strings.Join(words[max(0, len(words)-2):], " ")

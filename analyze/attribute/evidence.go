@@ -21,76 +21,164 @@ const (
 // pair is a subject, and the call whose values it was given.
 type pair struct{ subject, source int32 }
 
+// loan is a subject, and a field for which it was given a sibling's value.
+type loan struct {
+	subject int32
+	field   uint32
+}
+
+// anyField stands for all the fields of brief results, whose wording may differ too much to line them up.
+const anyField = math.MaxUint32
+
 // convict keeps the suspects that the evidence is enough for.
 func (r *reading) convict(suspects []suspect) (guilty []suspect) {
-	type lending struct {
-		subject int32
-		field   uint32
+	if len(suspects) == 0 {
+		return nil
 	}
-	borrowers := map[lending]bool{}
+	loans := map[loan]*suspect{}
 	for i := range suspects {
 		s := &suspects[i]
-		s.strength, s.derived = r.strengthOf(s), r.isDerived(s)
-		if s.source != none && s.tie <= distant {
-			borrowers[lending{s.subject, s.rival.field}], borrowers[lending{s.subject, math.MaxUint32}] = true, true
-		}
-	}
-	for i := range suspects {
-		s := &suspects[i]
-		if s.source == none {
-			if r.isUnsupported(s) {
-				guilty = append(guilty, *s)
-			}
+		s.strength, s.derived = r.strengthOf(s), s.derived || r.isDerived(s)
+		if s.source == none || s.target {
 			continue
 		}
-		field := s.rival.field
-		if !s.parallel && r.isBrief(s.source) && r.isBrief(s.subject) {
-			field = math.MaxUint32
+		for _, key := range [...]loan{{s.subject, s.rival.field}, {s.subject, anyField}} {
+			if loans[key] == nil || loans[key].strength < s.strength {
+				loans[key] = s
+			}
 		}
-		if r.isMisattributed(s, borrowers[lending{s.source, field}], r.hasCompany(suspects, i)) {
+	}
+	for i := range suspects {
+		s := &suspects[i]
+		if s.source == none && r.isUnsupported(s) || s.source != none && r.isMisattributed(s, r.isMutual(s, loans), r.hasCompany(suspects, i)) {
 			guilty = append(guilty, *s)
 		}
 	}
 	return guilty
 }
 
-// isMisattributed weighs one suspect. It is mutual if its source is in turn given
-// another's value for the field, and has company if other values moved with it.
+// isMutual reports whether a suspect's source is in turn given another's value for the field.
+func (r *reading) isMutual(s *suspect, loans map[loan]*suspect) bool {
+	if r.areBrief(s) {
+		return loans[loan{s.source, s.rival.field}] != nil || !s.parallel && loans[loan{s.source, anyField}] != nil
+	}
+	// Larger results match by chance more often, so the chain must go on, and hold more than slight values.
+	back := loans[loan{s.source, s.rival.field}]
+	return back != nil && back.strength >= min(s.strength, fair) && loans[loan{back.source, s.rival.field}] != nil
+}
+
+// isMisattributed weighs one suspect. It has company if other values moved with it.
 func (r *reading) isMisattributed(s *suspect, mutual, company bool) bool {
-	ref := &r.binder.referents[s.referent]
-	strength, brief := s.strength, r.isBrief(s.source) && r.isBrief(s.subject)
-	if company && strength < strong {
+	grade := r.binder.referents[s.referent].best.grade
+	switch {
+	case s.target || grade == partial && !r.areParallel(s.subject, s.source):
+		return false
+	case r.isDocument(&r.calls[s.source]) || r.isDocument(&r.calls[s.subject]):
+		return mutual && s.parallel && s.strength == strong && s.tie <= framed && grade == whole && r.isLabelled(s)
+	case s.cues.Has(cue.Proposal):
+		return !s.vouched && s.tie <= framed && grade >= alias && s.parallel && s.strength == strong && (mutual || r.isAmongOwn(s))
+	case s.vouched:
+		return mutual && s.parallel && s.strength == strong && s.tie <= framed && grade == whole
+	case mutual:
+		return r.isProvedMutually(s, company)
+	}
+	return r.isProvedAlone(s, company)
+}
+
+func (r *reading) areBrief(s *suspect) bool { return r.isBrief(s.source) && r.isBrief(s.subject) }
+
+// isProvedMutually needs little: two mistakes that mirror each other are seldom chance.
+func (r *reading) isProvedMutually(s *suspect, company bool) bool {
+	grade := r.binder.referents[s.referent].best.grade
+	switch {
+	case r.areBrief(s):
+		return s.tie <= carried || s.strength > slight || company
+	case s.tie > carried || grade == faint:
+		return s.strength == strong && s.parallel && !s.derived && (grade == whole || s.tie <= framed)
+	case s.strength > slight:
+		return !s.derived || s.strength == strong || company
+	}
+	return s.parallel && grade >= alias && s.tie <= framed && !s.derived && r.tokens[s.from].Len() > 1 && (company || r.isTerse(s))
+}
+
+// isProvedAlone needs a distinctive value, firmly tied to a subject that is beyond doubt.
+func (r *reading) isProvedAlone(s *suspect, company bool) bool {
+	subject, source := &r.calls[s.subject], &r.calls[s.source]
+	grade, strength := r.binder.referents[s.referent].best.grade, s.strength
+	if company && (strength == fair || strength == slight && (r.areBrief(s) && !r.isWordy(s.value) || s.parallel && r.isWordy(s.value))) {
 		strength++
 	}
 	switch {
-	case s.shared && !mutual && !r.sourceHasItsOwn(s):
+	case strength == slight || s.derived && !company || r.mayBeRetry(s) || s.shared && (!r.sourceHasItsOwn(s) || r.knows(s.source, r.binder.referents[s.referent].best)):
 		return false
-	case r.isDocument(&r.calls[s.source]) || r.isDocument(&r.calls[s.subject]):
-		return mutual && s.parallel && s.strength == strong && s.tie <= framed && ref.best.grade == whole && r.isLabelled(s)
-	case s.cues.Has(cue.Proposal):
-		return s.tie <= framed && ref.best.grade >= alias && s.parallel && (mutual && s.strength == strong && !r.isWordy(s.value) || r.isAmongOwn(s))
-	case mutual && s.tie <= carried && ref.best.grade > faint:
-		return strength > slight || brief || s.parallel && ref.best.grade >= alias && s.tie <= framed && r.isTerse(s)
-	case s.derived && !company || strength == slight:
+	case s.family == loners && !areAskedAlike(subject.source, source.source):
 		return false
-	case mutual:
-		return strength == strong || brief
-	case s.family == loners && !areAskedAlike(r.calls[s.subject].source, r.calls[s.source].source):
+	case !s.parallel && !subject.failed() && strength < strong:
 		return false
-	case !s.parallel && !r.calls[s.subject].failed() && (strength < strong || s.offered):
+	case !s.shared && s.tie == direct && s.cues.Has(cue.Comparison):
 		return false
-	case !s.shared && s.cues.Has(cue.Comparison) && s.tie == direct:
-		return r.isAmongOwn(s)
 	case s.tie == implied:
-		return brief && !slices.ContainsFunc(r.around(s), func(c claim) bool { return c.own != nil && c.family == s.family && c.own.field == s.rival.field })
-	case s.tie == distant || ref.best.grade == faint:
-		return strength == strong && r.isAmongOwn(s)
-	case s.tie == carried && !r.isAmongOwn(s) && !r.calls[s.source].named && !r.opensWithPronoun(s):
+		return r.areBrief(s) && !r.quotesOwn(s)
+	case s.tie == distant:
+		return grade == whole && strength == strong && s.parallel && r.isAmongOwn(s)
+	case s.tie == carried && !r.staysOnSubject(s):
 		return false
-	case ref.best.grade < whole:
-		return brief || strength == strong && r.isAmongOwn(s)
+	case grade == whole || grade > faint && r.areBrief(s):
+		return true
 	}
-	return true
+	return strength == strong && s.parallel && (r.isAmongOwn(s) || grade == alias && s.tie == direct && source.named)
+}
+
+// staysOnSubject reports whether a sentence that names no subject is still about that of the one before.
+func (r *reading) staysOnSubject(s *suspect) bool {
+	if r.isAmongOwn(s) || r.opensWithPronoun(s) {
+		return true
+	}
+	start := r.Sentences[s.sentence].From
+	opening := &r.tokens[start]
+	if start < s.from && opening.Len() > 1 && !cue.Of(opening).Has(cue.Filler) && !r.calls[s.source].named {
+		return false // it may open with a name that was not recognised
+	}
+	newName := slices.ContainsFunc(r.tokens[min(s.from, max(start+1, s.from-nearby)):s.from], func(t lex.Token) bool { return t.Is(lex.Capital) && t.Len() > 1 })
+	return !newName && (r.calls[s.source].named || s.strength == strong && s.parallel)
+}
+
+// mayBeRetry reports whether the source could be the same question, asked again in other words.
+func (r *reading) mayBeRetry(s *suspect) bool {
+	subject, source := &r.calls[s.subject], &r.calls[s.source]
+	if source.named || source.call.Turn.Index <= subject.call.Turn.Index {
+		return false
+	}
+	if slices.ContainsFunc(source.arguments, func(a argument) bool { return !subject.passes(a.value) && r.wasTold(flatten(a.value)) }) {
+		return false // the user asked about both
+	}
+	best := r.binder.referents[s.referent].best
+	return subject.failed() || !s.parallel || !hasDigit(r.spelling(best.from, best.to)) && r.areBrief(s) && !r.quotesOwn(s)
+}
+
+// quotesOwn reports whether the answer gives any value that the subject's result alone holds.
+func (r *reading) quotesOwn(s *suspect) bool {
+	return slices.ContainsFunc(r.around(s), func(c claim) bool { return c.referent == s.referent && c.own != nil && c.rival == nil })
+}
+
+// areParallel reports whether two calls ask the same of different things, so that the words they differ in name them.
+func (r *reading) areParallel(a, b int32) bool {
+	x, y := &r.calls[a], &r.calls[b]
+	if x.call.Turn == y.call.Turn || len(x.arguments)+len(y.arguments) == 0 {
+		return true
+	}
+	shared, total := 0, 0
+	for i := range min(len(x.arguments), len(y.arguments)) {
+		others := strings.Fields(flatten(y.arguments[i].value))
+		words := strings.Fields(flatten(x.arguments[i].value))
+		for _, word := range words {
+			if slices.Contains(others, word) {
+				shared++
+			}
+		}
+		total += max(len(words), len(others))
+	}
+	return total <= 4 || 2*shared >= total
 }
 
 func (r *reading) strengthOf(s *suspect) strength {

@@ -21,15 +21,21 @@ func (r *reading) consultEverything(suspects []suspect) {
 			r.stream(int32(i), facts, true)
 		}
 	}
-	var said strings.Builder
-	wordy := slices.ContainsFunc(suspects, func(s suspect) bool { return r.isWordy(s.value) })
 	for text := range r.said(r.turn) {
 		r.markTold(text)
-		if wordy {
-			said.WriteString(flatten(text) + "\n")
-		}
 	}
-	r.flat = map[int32]string{none: said.String()}
+}
+
+// wasTold reports whether the user or the system said some flattened words.
+func (r *reading) wasTold(words string) bool {
+	if r.told == "" {
+		var told strings.Builder
+		for text := range r.said(r.turn) {
+			told.WriteString(flatten(text) + "\n")
+		}
+		r.told = told.String()
+	}
+	return indexWhole(r.told, words) >= 0
 }
 
 func (r *reading) markTold(text string) {
@@ -43,13 +49,13 @@ func (r *reading) markTold(text string) {
 
 func (r *reading) isWordy(v *value) bool { return v.to-v.from > 1 || r.tokens[v.from].Kind == lex.Word }
 
-// flatText is a call's arguments and result, flattened. For none it is what the user and the system said.
+// flatText is a call's arguments and result, flattened.
 func (r *reading) flatText(call int32) string {
 	const mostKept = 8
 	text, ok := r.flat[call]
 	if !ok {
-		if len(r.flat) > mostKept {
-			r.flat = map[int32]string{none: r.flat[none]}
+		if r.flat == nil || len(r.flat) > mostKept {
+			r.flat = map[int32]string{}
 		}
 		s := &r.calls[call]
 		if text = r.trace.Head(s.call.Arguments, longestArguments); s.result != nil {
@@ -77,45 +83,51 @@ func (r *reading) isExcused(s *suspect) bool {
 			if h.asked || h.negative == r.tokens[s.from].Is(lex.Negative) || !s.rival.negative {
 				return true
 			}
-		case r.vouches(h, s):
+		case s.tie != implied && r.knowsSubject(h.seen, ref), s.tie == implied && h.asked:
 			return true
+		case r.isIndependent(h, s):
+			s.vouched = true
 		}
 	}
 	return r.isWordy(s.value) && r.isWordedElsewhere(s) || r.isCutShort(s)
 }
 
-// vouches reports whether a holder other than the subject makes the value the subject's to use.
-func (r *reading) vouches(h *holding, s *suspect) bool {
-	holder, ref := &r.calls[h.seen], &r.binder.referents[s.referent]
-	if s.tie == implied && holder.family == s.family && !h.asked {
-		return false
-	}
-	if s.tie == implied || r.knows(h.seen, ref.best) {
-		return true
-	}
-	if holder.family == s.family || h.asked {
-		return false
-	}
-	// A call that follows up on the source, or on the value itself, only repeats it.
-	return !slices.ContainsFunc(holder.arguments, func(a argument) bool {
+// isIndependent reports whether a result of another tool holds the value for reasons of its own.
+// A call that follows up on the source, or on the value itself, only repeats it.
+func (r *reading) isIndependent(h *holding, s *suspect) bool {
+	holder := &r.calls[h.seen]
+	return holder.family != s.family && !h.asked && !slices.ContainsFunc(holder.arguments, func(a argument) bool {
 		return a.value == r.spelling(s.from, s.to) || r.calls[s.source].passes(a.value) && !r.calls[s.subject].passes(a.value)
 	})
 }
 
-// knows reports whether a call's arguments or result hold the name that a subject goes by.
+// knowsSubject reports whether a call holds all the names that a subject goes by, and so may be about it too.
+func (r *reading) knowsSubject(call int32, ref *referent) bool {
+	return r.knows(call, ref.best) && !slices.ContainsFunc(ref.others[:], func(m *mention) bool { return m != nil && !r.knows(call, m) })
+}
+
+// knows reports whether a call's arguments or result hold a name.
 func (r *reading) knows(call int32, m *mention) bool {
-	name := flatten(r.spelling(m.from, m.to))
+	spelling := flatten(r.spelling(m.from, m.to))
 	if token := &r.tokens[m.from]; m.to-m.from == 1 && (token.Kind == lex.Number && token.Digits < 3 || token.Len() == 1) {
-		return r.calls[call].passes(name)
+		return r.calls[call].passes(spelling)
 	}
-	return indexWhole(r.flatText(call), name) >= 0
+	if r.tokens[m.from].Kind == lex.Date {
+		for h := range r.holders(&value{from: m.from, term: r.spots[m.from].term, other: none}) {
+			if h.seen == call {
+				return true
+			}
+		}
+		return false
+	}
+	return indexWhole(r.flatText(call), spelling) >= 0
 }
 
 // isWordedElsewhere looks for words inside longer text, where they are no fact, and for their stems.
 func (r *reading) isWordedElsewhere(s *suspect) bool {
 	const shortestStem = 4
 	words := flatten(r.spelling(s.from, s.to))
-	if indexWhole(r.flatText(none), words) >= 0 {
+	if r.wasTold(words) {
 		return true
 	}
 	if !hasDigit(words) && len(words) > shortestStem && words[len(words)-1] < 0x80 {

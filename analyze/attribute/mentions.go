@@ -89,12 +89,15 @@ func (r *reading) addMentions(hits []hit) {
 	}
 	for _, i := range calls {
 		r.calls[i].named = r.calls[i].named || len(r.mentions) > before && best.name.grade >= alias
+		r.calls[i].spelledOut = r.calls[i].spelledOut || len(r.mentions) > before && best.name.grade == whole
 	}
 }
 
 func (r *reading) readsAsName(n *name, at int32) bool {
 	token := &r.tokens[at]
 	switch {
+	case n.proper:
+		return token.Is(lex.Capital)
 	case n.capitals:
 		spelling := token.In(r.answer)
 		return spelling == strings.ToUpper(spelling) && (len(spelling) > 1 || r.isLetterName(at))

@@ -25,6 +25,7 @@ type name struct {
 	phrase
 	grade    grade
 	capitals bool   // it is so short that only its capitals tell it from a word
+	proper   bool   // it must start with a capital
 	counted  string // the argument's key, if the name is a small number
 }
 
@@ -113,7 +114,7 @@ func (s *source) addAliases(p *payload) {
 	s.aliased = true
 	var named []*fact
 	for i := range p.facts {
-		if f := &p.facts[i]; f.isName && (f.kind == lex.Word || f.length > 1) && len(named) <= most {
+		if f := &p.facts[i]; f.isName && (f.kind == lex.Word || f.length > 1) && len(named) <= most && !s.isInSublist(p, f) {
 			named = append(named, f)
 		}
 	}
@@ -129,7 +130,7 @@ func (s *source) addAliases(p *payload) {
 		s.names = append(s.names, name{phrase: f.phrase, grade: alias})
 		var first lex.Token
 		if scanner := lex.Scan(p.text[f.start:f.end]); f.length > 1 && scanner.Next(&first) && first.Is(lex.Capital) && first.Len() > 2 && isTelling(&first) {
-			s.names = append(s.names, name{phrase: phraseOf([]lex.Token{first}), grade: alias})
+			s.names = append(s.names, name{phrase: phraseOf([]lex.Token{first}), grade: alias, proper: true})
 		}
 	}
 }
@@ -142,4 +143,13 @@ func (s *source) opensWithName(p *payload) bool {
 	rest, bracketed := strings.CutPrefix(strings.TrimLeft(p.text[p.facts[0].end:], ". "), "(")
 	inside, _, _ := strings.Cut(rest, ")")
 	return bracketed && s.passes(inside)
+}
+
+// isInSublist reports whether a list opens between the payload's echo of an argument and a fact, which then names a part.
+func (s *source) isInSublist(p *payload, f *fact) bool {
+	before := p.text[:f.start]
+	return slices.ContainsFunc(s.arguments, func(a argument) bool {
+		at := indexWhole(before, a.value)
+		return at >= 0 && strings.Count(before[at:], "[") > strings.Count(before[at:], "]")
+	})
 }

@@ -3,6 +3,7 @@ package attribute
 import (
 	"sync"
 
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/outline"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -21,12 +22,13 @@ const (
 // seen is a call as one answer sees it.
 type seen struct {
 	*source
-	result  *trace.Result // nil if none had come
-	family  int32         // calls of one tool share it
-	fresh   bool          // no answer has come between its result and this one
-	named   bool
-	read    bool // its facts have been streamed
-	figures int
+	result     *trace.Result // nil if none had come
+	family     int32         // calls of one tool share it
+	fresh      bool          // no answer has come between its result and this one
+	named      bool
+	spelledOut bool // it is named by a whole argument
+	read       bool // its facts have been streamed
+	figures    int
 }
 
 func (s *seen) failed() bool { return s.result == nil || s.result.Status != trace.OK }
@@ -46,9 +48,10 @@ type reading struct {
 	mentions []mention // by family, then in text order
 	values   []value   // in text order
 	binder   binder
-	claims   []claim // by family, then in text order
-	sets     []int32 // backs the sets of calls
-	flat     map[int32]string
+	claims   []claim          // by family, then in text order
+	sets     []int32          // backs the sets of calls
+	flat     map[int32]string // by call
+	told     string           // what the user and the system said, flattened
 }
 
 var readings = sync.Pool{New: func() any { return new(reading) }}
@@ -68,7 +71,7 @@ func (tr *Tracer) begin(turn *trace.Turn) *reading {
 func (r *reading) end() {
 	clear(r.calls)
 	clear(r.hits)
-	r.Tracer, r.turn, r.answer, r.flat = nil, nil, "", nil
+	r.Tracer, r.turn, r.answer, r.flat, r.told = nil, nil, "", nil, ""
 	readings.Put(r)
 }
 
@@ -165,4 +168,26 @@ func (r *reading) span(v *value) Span {
 
 func (r *reading) sentenceTokens(sentence int32) []lex.Token {
 	return r.tokens[r.Sentences[sentence].From:r.Sentences[sentence].To]
+}
+
+// cues is the jobs of the function words in a run of tokens. The "New" of a result's "New York" has none.
+func (r *reading) cues(from, to int32) (found cue.Set) {
+	for at := from; at < to; at++ {
+		if spot := &r.spots[at]; spot.phrase != none && r.tokens[at].Is(lex.Capital) {
+			at += spot.length - 1
+		} else if !r.startsProperName(at) {
+			found |= cue.At(r.tokens[at:to])
+		}
+	}
+	return found
+}
+
+// startsProperName reports whether a word and the next have capitals that the start of a sentence does not explain.
+func (r *reading) startsProperName(at int32) bool {
+	if at == 0 || int(at+1) == len(r.tokens) {
+		return false
+	}
+	before, word, next := &r.tokens[at-1], &r.tokens[at], &r.tokens[at+1]
+	return word.Is(lex.Capital) && word.Gap == lex.Space && !before.Is(lex.Capital) && next.Is(lex.Capital) && next.Gap == lex.Space &&
+		next.Kind == lex.Word && r.answer[word.End-1] >= 'a'
 }

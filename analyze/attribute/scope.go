@@ -24,9 +24,29 @@ type referent struct {
 	calls    set
 	from, to int32 // the tokens from its first mention to its last
 	best     *mention
+	others   [2]*mention // that narrowed it further
 	sentence int32
 	clause   int32
 	several  bool // it covers more than one subject
+}
+
+// narrowTo keeps the calls that a further mention leaves.
+func (ref *referent) narrowTo(calls set, by *mention) {
+	narrower := len(calls) < len(ref.calls)
+	if ref.calls = calls; by.grade > ref.best.grade {
+		ref.best, by, narrower = by, ref.best, len(calls) < len(by.calls)
+	}
+	if narrower {
+		ref.others = [...]*mention{by, ref.others[0]}
+	}
+}
+
+// narrowBy takes on the names of an outer subject that this one is part of.
+func (ref *referent) narrowBy(calls set, outer *referent) {
+	ref.narrowTo(calls, outer.best)
+	if outer.others[0] != nil && !outer.several {
+		ref.others = [...]*mention{outer.others[0], outer.best}
+	}
 }
 
 // topic is what a sentence is about.
@@ -74,11 +94,28 @@ func (r *reading) bindFamily(mentions []mention) {
 			n++
 		}
 		first := len(b.referents)
+		within = r.withoutQuotedAliases(&r.Sentences[i], within)
 		r.addReferents(int32(i), within)
 		r.setTopic(int32(i), first)
 		r.bindSentence(family, values[:n], within, first)
 		values = values[n:]
 	}
+}
+
+// withoutQuotedAliases reads a result's name as a value where the answer names its subjects
+// by their arguments, as in "ORD-7: Blue kettle".
+func (r *reading) withoutQuotedAliases(s *outline.Sentence, within []mention) []mention {
+	isQuoted := func(m mention) bool { return m.grade == alias && r.calls[m.calls[0]].spelledOut }
+	if !slices.ContainsFunc(within, isQuoted) {
+		return within
+	}
+	outer := r.inherit(s)
+	governed := outer.referent != none && outer.tie <= framed && !r.binder.referents[outer.referent].several &&
+		r.binder.referents[outer.referent].best.grade == whole
+	if governed || slices.ContainsFunc(within, func(m mention) bool { return m.grade == whole }) {
+		return slices.DeleteFunc(slices.Clone(within), isQuoted)
+	}
+	return within
 }
 
 // nameRecords gives each row and object the subject that its short members name.
@@ -113,10 +150,8 @@ func (r *reading) absorb(ref *referent, m *mention) bool {
 	if len(both) == 0 || ref.several {
 		return false
 	}
-	ref.calls, ref.to = both, m.to
-	if m.grade > ref.best.grade {
-		ref.best = m
-	}
+	ref.narrowTo(both, m)
+	ref.to = m.to
 	return true
 }
 
@@ -148,24 +183,22 @@ func (r *reading) addReferents(sentence int32, within []mention) {
 // narrow lets the "Tuesday" of one clause take its city from an earlier one, or from a heading.
 func (r *reading) narrow(ref *referent, within []mention) {
 	const reach = 6
-	if len(ref.calls) == 1 {
+	if len(ref.calls) == 1 && ref.best.grade == whole {
 		return
 	}
-	by := func(calls set, best *mention) {
-		if both := r.intersect(ref.calls, calls); len(both) > 0 && len(both) < len(ref.calls) {
-			if ref.calls = both; best.grade > ref.best.grade {
-				ref.best = best
-			}
+	by := func(outer *referent) {
+		if both := r.intersect(ref.calls, outer.calls); len(both) > 0 && len(both) < len(ref.calls) || slices.Equal(outer.calls, ref.calls) {
+			ref.narrowBy(both, outer)
 		}
 	}
 	at, _ := slices.BinarySearchFunc(within, ref.from, func(m mention, from int32) int { return int(m.from - from) })
 	for i := at - 1; i >= max(0, at-reach); i-- {
-		by(within[i].calls, &within[i])
+		by(&referent{calls: within[i].calls, best: &within[i]})
 	}
 	s := &r.Sentences[ref.sentence]
 	for _, outer := range [...]int32{s.Column, s.Under} {
 		if t := r.topicAt(outer); t.referent != none && t.tie <= framed {
-			by(r.binder.referents[t.referent].calls, r.binder.referents[t.referent].best)
+			by(&r.binder.referents[t.referent])
 		}
 	}
 }
@@ -204,12 +237,9 @@ func (r *reading) setTopic(sentence int32, first int) {
 	for i := range own[1:] {
 		other := &own[i+1]
 		if both := r.intersect(all.calls, other.calls); !all.several && len(both) == min(len(all.calls), len(other.calls)) {
-			all.calls = both
+			all.narrowBy(both, other)
 		} else {
 			all.calls, all.several = r.unite(all.calls, other.calls), true
-		}
-		if other.best.grade > all.best.grade {
-			all.best = other.best
 		}
 	}
 	b.topics[sentence] = topic{referent: int32(first), via: none, listed: r.isField(&own[0])}
@@ -268,10 +298,7 @@ func (r *reading) cross(column, row topic, head int32) topic {
 	}
 	ref := b.referents[column.referent]
 	if both := r.intersect(ref.calls, b.referents[row.referent].calls); len(both) > 0 {
-		ref.calls = both
-		if other := b.referents[row.referent].best; other.grade > ref.best.grade {
-			ref.best = other
-		}
+		ref.narrowBy(both, &b.referents[row.referent])
 	} else if r.Sentences[b.referents[row.referent].sentence].Record != outline.None {
 		return noTopic // a matrix of one subject against another
 	}

@@ -2,7 +2,6 @@ package attribute
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
@@ -25,7 +24,9 @@ type suspect struct {
 	// parallel reports that the subject's result has the field that the value fills in the source's.
 	parallel bool
 	strength strength
-	derived  bool
+	derived  bool // it could have been worked out
+	vouched  bool // a result of another tool holds it too
+	target   bool // it is what something is to be changed to
 }
 
 // suspects lists the claims that nothing innocent explains.
@@ -52,7 +53,13 @@ func (r *reading) suspects() []suspect {
 		return nil
 	}
 	r.consultEverything(found)
-	return slices.DeleteFunc(found, func(s suspect) bool { return r.isExcused(&s) })
+	left := found[:0]
+	for _, s := range found {
+		if !r.isExcused(&s) {
+			left = append(left, s)
+		}
+	}
+	return left
 }
 
 func (r *reading) suspectOf(index int) (s suspect, ok bool) {
@@ -62,9 +69,10 @@ func (r *reading) suspectOf(index int) (s suspect, ok bool) {
 		return s, false
 	}
 	s = suspect{claim: c, index: index, subject: ref.calls[len(ref.calls)-1], source: none}
+	closest := -1
 	for _, call := range ref.calls {
-		if !r.calls[call].failed() {
-			s.subject = call
+		if likeness := r.likeness(call, c.rival); !r.calls[call].failed() && likeness >= closest {
+			s.subject, closest = call, likeness
 		}
 	}
 	if c.rival != nil {
@@ -74,45 +82,14 @@ func (r *reading) suspectOf(index int) (s suspect, ok bool) {
 	return s, r.calls[s.subject].failed() && !r.isHeld(c.term) && !r.isHeld(c.other)
 }
 
-// isHedged reads the value's sentence for words that keep it from being a plain statement.
-func (r *reading) isHedged(s *suspect) bool {
-	sentence := &r.Sentences[s.sentence]
-	from, to := max(sentence.From, s.from-nearby), min(sentence.To, s.to+nearby)
-	start, end := s.from, s.to
-	for start > from && r.clauseBreaks(start-1, start) == 0 && !r.tokens[start].After(lex.Close) {
-		start--
-	}
-	for end < to && r.clauseBreaks(end-1, end) == 0 {
-		end++
-	}
-	s.cues = cue.In(r.tokens[from:s.from]) | cue.In(r.tokens[s.to:to])&^cue.Proposal
-	if int(to) < len(r.tokens) && r.tokens[to].After(lex.Question) || int(to) == len(r.tokens) && strings.ContainsAny(r.answer[r.tokens[to-1].End:], "?？") {
-		s.cues |= cue.Proposal
-	}
-	before := cue.In(r.tokens[start:s.from])
-	if s.to < end && r.tokens[end-1].Is(lex.Unspaced) {
-		before |= cue.In(r.tokens[s.to:end]) // these languages may put the cue last
-		s.cues |= before
-	}
-	ref := &r.binder.referents[s.referent]
-	// "than Oslo's 15" and "than the 15 in Oslo" still give Oslo a value.
-	named := s.tie == direct && ref.from >= start && ref.to <= end && cue.In(r.tokens[start:min(ref.from, s.from)]).Has(cue.Comparison)
-	return before.Has(cue.Negation|cue.Aggregate) || before.Has(cue.Comparison|cue.Elsewhere) && !named || r.isDifference(s, end)
-}
-
-// isDifference recognises "5 degrees warmer than".
-func (r *reading) isDifference(s *suspect, clauseEnd int32) bool {
-	const reach = 4
-	after := r.tokens[s.to:min(clauseEnd, s.to+reach)]
-	for i := range after {
-		if r.tokens[s.from].Kind != lex.Number || after[i].Kind != lex.Word || after[i].After(hardMarks) {
-			break
-		}
-		if word := after[i].In(r.answer); i > 0 && (word == "than" || word == "als" || word == "que") || word == "more" || word == "less" || word == "fewer" {
-			return true
+// likeness counts the arguments that a call has in common with a holder.
+func (r *reading) likeness(call int32, h *holding) (count int) {
+	for _, a := range r.calls[call].arguments {
+		if h != nil && slices.Contains(r.calls[h.seen].arguments, a) {
+			count++
 		}
 	}
-	return false
+	return count
 }
 
 // around is the claims near a suspect, in its family.
@@ -129,7 +106,7 @@ func (r *reading) displaces(s *suspect) bool {
 	}
 	var given []int32
 	for _, c := range r.around(s) {
-		if c.own != nil && (c.referent == s.referent || c.sentence == s.sentence && c.family == s.family && !c.shared) {
+		if c.own != nil && (c.referent == s.referent && c.tie <= max(s.tie, carried) || c.sentence == s.sentence && c.family == s.family && !c.shared) {
 			given = append(given, c.term, c.other)
 			for _, at := range r.spots[c.from:c.to] {
 				given = append(given, at.term)

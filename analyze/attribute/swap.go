@@ -31,6 +31,7 @@ type echo struct {
 	value  string
 	keyed  bool   // it stands under the argument's own key
 	lead   string // otherwise, the text before it
+	at     int
 }
 
 // swapSearch is the work on one batch.
@@ -137,7 +138,7 @@ func (w *swapSearch) search(s *source) echo {
 	if request := w.trace.Echo(s.call.Result); !request.IsEmpty() {
 		return w.requestEcho(s, w.trace.Text(request))
 	}
-	head, read := "", false
+	head, read, best := "", false, echo{}
 	for sibling := range w.siblings(s.call) {
 		for _, own := range s.arguments {
 			theirs, differs := sibling.counterpart(s, own)
@@ -147,12 +148,14 @@ func (w *swapSearch) search(s *source) echo {
 			if !read {
 				head, read = w.head(s), true
 			}
-			if e := w.compare(s, sibling, head, own, theirs); e.source != nil {
+			if e := w.compare(s, sibling, head, own, theirs); e.keyed {
 				return e
+			} else if e.source != nil && (best.source == nil || e.at < best.at) {
+				best = e
 			}
 		}
 	}
-	return echo{}
+	return best
 }
 
 // head is as much of a payload as an echo is looked for in.
@@ -185,13 +188,15 @@ func (sibling *source) counterpart(s *source, own argument) (string, bool) {
 
 func (w *swapSearch) compare(s, sibling *source, head string, own argument, theirs string) echo {
 	if value, keyed := soleValueOf(head, own); keyed {
-		if sameValue(value, theirs) && w.fits(sibling, head) {
+		if sameValue(value, theirs) && fits(sibling, s, head) {
 			return echo{source: sibling, value: theirs, keyed: true}
 		}
-		if asker := w.asker(s.call.Tool, argument{own.key, value}); asker != nil && asker != s && w.fits(asker, head) {
+		if asker := w.asker(s.call.Tool, argument{own.key, value}); asker != nil && asker != s && fits(asker, s, head) {
 			return echo{source: asker, value: value, keyed: true}
 		}
-		return echo{}
+		if value == "" {
+			return echo{}
+		}
 	}
 	head = head[:min(len(head), opening)]
 	if len(theirs) < 3 || len(own.value) < 3 || indexWhole(head, own.value) >= 0 && !strings.Contains(theirs, own.value) {
@@ -201,27 +206,19 @@ func (w *swapSearch) compare(s, sibling *source, head string, own argument, thei
 	if at < 0 {
 		at = indexWhole(strings.ToLower(head), strings.ToLower(theirs))
 	}
-	if at < 0 || at >= len(head) || !w.mayBeEcho(s, head, at, own, theirs) {
+	if at < 0 || at >= len(head) || !mayBeEcho(head, at, own, theirs) {
 		return echo{}
 	}
-	return echo{source: sibling, value: theirs, lead: leadOf(head, at)}
+	return echo{source: sibling, value: theirs, lead: leadOf(head, at), at: at}
 }
 
-// fits reports whether a payload contradicts none of a call's arguments.
-func (w *swapSearch) fits(s *source, head string) bool {
-	return !slices.ContainsFunc(s.arguments, func(a argument) bool {
-		value, keyed := soleValueOf(head, a)
-		return keyed && value != "" && w.isAskedOfSibling(s, argument{a.key, value})
+// fits reports whether a payload contradicts none of the arguments that tell the asker from the
+// call. The result of a conversion does: it has the other call's unit, and not its figure.
+func fits(asker, call *source, head string) bool {
+	return !slices.ContainsFunc(asker.arguments, func(a argument) bool {
+		value, _ := soleValueOf(head, a)
+		return value != "" && !slices.Contains(call.arguments, a) && len(a.value) > 0 && (isDigit(value[0]) || call.passes(value))
 	})
-}
-
-func (w *swapSearch) isAskedOfSibling(s *source, a argument) bool {
-	for sibling := range w.siblings(s.call) {
-		if slices.Contains(sibling.arguments, a) {
-			return true
-		}
-	}
-	return false
 }
 
 // asker is the call of a large batch that passes an argument, or nil.

@@ -10,18 +10,23 @@ import (
 // longestError is the size beyond which a failed call's output is data after all, as a failing test run's is.
 const longestError = 600
 
+// longestLookup is the most arguments that a lookup has. After a failed action, figures are those of the next attempt.
+const longestLookup = 4
+
 // isUnsupported weighs a value that is given for a failed call and that nothing holds.
 func (r *reading) isUnsupported(s *suspect) bool {
 	subject, ref := &r.calls[s.subject], &r.binder.referents[s.referent]
 	token := &r.tokens[s.from]
 	switch {
-	case subject.result != nil && subject.result.Payload.Size() > longestError:
+	case subject.result != nil && subject.result.Payload.Size() > longestError, len(subject.arguments) > longestLookup:
 		return false
-	case s.derived && token.Digits < 7 || s.cues.Has(cue.Proposal) || s.tie == distant || r.admitsFailure(s):
+	case s.derived && token.Digits < 7 || s.cues.Has(cue.Proposal) || r.admitsFailure(s):
 		return false
+	case s.tie == distant:
+		return ref.best.grade == whole && subject.fresh && r.isIdentifier(s) && !cue.In(r.tokens[ref.from:min(s.from, ref.from+8*nearby)]).Has(cue.Failure)
 	case s.tie == implied:
 		return token.Kind == lex.Number && (token.Step < 0 || token.After(lex.Currency|lex.Symbol) || token.Is(lex.Percent) || r.hasSymbolAfter(s))
-	case ref.best.grade == faint || r.isAnsweredElsewhere(s) && !r.isIdentifier(s):
+	case ref.best.grade == faint || ref.best.grade == partial && len(subject.arguments) > 2 || r.isAnsweredElsewhere(s) && !r.isIdentifier(s):
 		return false
 	case ref.best.grade < whole || s.tie == carried:
 		return s.strength == strong && token.Kind == lex.Number && (subject.fresh || token.Digits > 3)

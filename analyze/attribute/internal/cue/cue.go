@@ -9,7 +9,7 @@ import (
 )
 
 // Set is a set of the jobs that words do.
-type Set uint16
+type Set uint32
 
 // The jobs.
 const (
@@ -17,6 +17,11 @@ const (
 	Comparison       // what follows is a yardstick
 	Proposal         // it is offered, wished or supposed
 	Elsewhere        // the sentence turns to something it does not name
+	Change           // something is being set to a value
+	Target           // what follows is the value that it is set to
+	Fresh            // what follows is not yet so
+	Margin           // the number before it is a difference
+	Idiom            // it starts like a cue and is none
 	Aggregate        // the figure covers several things
 	Failure          // a lookup did not work
 	Conjunction      // a new clause may start
@@ -38,15 +43,23 @@ var lists = map[Set]string{
 		kann können könnte könnten soll sollen würde wenn falls möchten peux peut pouvez pourrais pourrait si voulez souhaitez
 		puedo puede podría quieres quiere desea posso pode poderia potrei vuoi kunnen zou могу можно если бы
 		可以 如果 建议 是否 要不要 できます なら ましょう`,
-	Elsewhere: `other others another latter former elsewhere second both either rest remaining previous previously earlier formerly
-		andere anderen anderer zweite beide autre autres second deuxième otro otra otros segundo ambos outro outra altro altra
+	Elsewhere: `other others another latter former elsewhere second_one rest previous previously formerly
+		andere anderen anderer zweite autre autres deuxième otro otra otros outro outra altro altra
 		другой другом второй 另 其他 后者 前者 之前 もう一 他の 다른`,
-	Aggregate: `combined together altogether overall average mean median difference gap sum across between range
+	Change: `change changing update updating switch switching move moving set setting upgrade upgrading downgrade exchange swap replace
+		transfer copy send ship redirect reschedule rename migrate raise lower bump
+		ändern wechseln setzen verschieben changer modifier passer cambiar actualizar mover alterar mudar cambiare изменить`,
+	Target: `to into with for auf zu nach à vers par a por para на`,
+	Fresh: `new proposed requested desired target replacement suggested recommended alternative alternatives next_step
+		neu neue neuer neuen nouveau nouvelle nuevo nueva novo nova nuovo nuova nieuwe новый новая 新的 改为 改成 更改为 换成 変更`,
+	Margin: `than more less fewer higher lower extra als mehr weniger plus moins más menos mais più meno больше меньше`,
+	Idiom:  `can_see can_confirm can_tell not_only no_problem no_worries`,
+	Aggregate: `combined together altogether overall average mean median difference gap sum across range additional net savings
 		zusammen insgesamt durchschnitt unterschied ensemble moyenne écart juntos promedio média diferença differenza вместе разница среднем
 		合计 总共 一共 平均 差 合計`,
 	Failure: `fail fails failed failing failure error errors errored unable unavailable couldn't could_not can't cannot wasn't_able not_able
 		timeout timed_out denied refused rejected unreachable sorry apologize apologies unfortunately no_data no_result not_found not_exist
-		didn't did_not unknown missing invalid problem issue trouble pending waiting rate_limit estimate guess typically usually probably
+		didn't did_not unknown missing invalid problem issue trouble still_waiting rate_limit estimate guess typically usually probably
 		fehler fehlgeschlagen leider konnte erreur échec échoué impossible désolé indisponible falló fallo pude siento erro falhou consegui
 		errore fallito fout mislukt ошибка удалось недоступен 失败 错误 无法 抱歉 未能 超时 不可用 失敗 エラー できません 실패 오류`,
 	Conjunction: `and but while whereas whilst although though or und aber während wohingegen oder et mais tandis alors ou y pero mientras
@@ -81,7 +94,7 @@ var jobs = func() map[uint64]Set {
 // Of is the jobs of one word.
 func Of(word *lex.Token) Set { return jobs[word.Key] }
 
-// At is the jobs of the cues that tokens start with.
+// At is the jobs of the longest cue that tokens start with.
 func At(tokens []lex.Token) (found Set) {
 	var key uint64
 	for i := range tokens[:min(len(tokens), longestCue)] {
@@ -90,7 +103,9 @@ func At(tokens []lex.Token) (found Set) {
 		if !known {
 			break
 		}
-		found |= job
+		if job != 0 {
+			found = job
+		}
 	}
 	return found
 }

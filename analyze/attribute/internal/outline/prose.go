@@ -115,11 +115,16 @@ func (p *page) place(rank int) place {
 			break
 		}
 		p.open = p.open[:len(p.open)-1]
-		if at.before, at.link = top.sentence, NextLine; p.blank || top.rank != rank {
+		if at.before, at.link = top.sentence, NextLine; p.blank || !areLevel(top.rank, rank) {
 			at.link = Apart
 		}
 	}
 	return at
+}
+
+// areLevel allows for a field whose value is the list below it, and whose line is therefore all in bold.
+func areLevel(before, rank int) bool {
+	return before == rank || before == textRank && rank == titleRank
 }
 
 // rankOf also gives the length of the line's marker, so that list numbers are not read as values.

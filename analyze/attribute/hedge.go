@@ -1,0 +1,94 @@
+package attribute
+
+import (
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+)
+
+// isHedged reads the value's sentence for words that keep it from being a plain
+// statement. It reports those that settle the matter, and notes the rest in s.
+func (r *reading) isHedged(s *suspect) bool {
+	sentence := &r.Sentences[s.sentence]
+	from, to := max(sentence.From, s.from-nearby), min(sentence.To, s.to+nearby)
+	start, end := s.from, s.to
+	for start > from && r.clauseBreaks(start-1, start) == 0 && !r.tokens[start].After(lex.Close) {
+		start--
+	}
+	for end < to && r.clauseBreaks(end-1, end) == 0 {
+		end++
+	}
+	before := r.cues(start, s.from)
+	if s.to < end && r.tokens[end-1].Is(lex.Unspaced) {
+		before |= r.cues(s.to, end) // these languages may put the cue last
+	}
+	s.cues = before | r.cues(from, s.from) | r.cues(s.to, to)&cue.Comparison
+	if r.isQuestion(to) {
+		s.cues |= cue.Proposal
+	}
+	s.target, s.derived = r.isTarget(s, from), before.Has(cue.Aggregate)
+	if s.paired {
+		return before.Has(cue.Negation)
+	}
+	// "than Oslo's 15" and "than the 15 in Oslo" still give Oslo a value.
+	ref := &r.binder.referents[s.referent]
+	named := s.tie == direct && ref.from >= start && ref.to <= end && r.cues(start, min(ref.from, s.from)).Has(cue.Comparison)
+	return before.Has(cue.Negation) || before.Has(cue.Comparison|cue.Elsewhere) && !named || r.isDifference(s, end)
+}
+
+// isQuestion reports whether a question mark stands before a token, or ends the answer.
+func (r *reading) isQuestion(end int32) bool {
+	if int(end) < len(r.tokens) {
+		return r.tokens[end].After(lex.Question)
+	}
+	return strings.ContainsAny(r.answer[r.tokens[end-1].End:], "?？")
+}
+
+// isTarget recognises "change it to 5", "3 → 5", "new size: 5", and a value under such words.
+func (r *reading) isTarget(s *suspect, from int32) bool {
+	const levels, longestLabel = 2, 12
+	if r.announcesTarget(from, s.from) || s.from > from && r.followsArrow(s.from) {
+		return true
+	}
+	at := r.Sentences[s.sentence].Under
+	for level := 0; at != none && level < levels; at = r.Sentences[at].Under {
+		if above := &r.Sentences[at]; above.From < above.To {
+			if level++; r.announcesTarget(max(above.From, above.To-longestLabel), above.To) && (level == 1 || at > r.binder.referents[s.referent].sentence) {
+				return at != r.binder.referents[s.referent].sentence || cue.Of(&r.tokens[above.To-1]).Has(cue.Target)
+			}
+		}
+	}
+	column := r.Sentences[s.sentence].Column
+	return column != none && r.announcesTarget(r.Sentences[column].From, r.Sentences[column].To)
+}
+
+func (r *reading) announcesTarget(from, to int32) bool {
+	if r.cues(from, to).Has(cue.Fresh) {
+		return true
+	}
+	for at := to - 1; at >= from; at-- {
+		if cue.Of(&r.tokens[at]).Has(cue.Change) && (at == from || !r.tokens[at].Is(lex.Capital) || r.tokens[at].After(hardMarks|lex.Dash)) {
+			return r.cues(at, to).Has(cue.Target)
+		}
+	}
+	return false
+}
+
+func (r *reading) followsArrow(at int32) bool {
+	gap := r.answer[r.tokens[at-1].End:r.tokens[at].Start]
+	return strings.Contains(gap, "→") || strings.Contains(gap, "->") || strings.Contains(gap, "=>")
+}
+
+// isDifference recognises "5 degrees warmer than" and "5 more".
+func (r *reading) isDifference(s *suspect, clauseEnd int32) bool {
+	const reach = 4
+	for at := s.to; at < min(clauseEnd, s.to+reach) && r.tokens[s.from].Kind == lex.Number; at++ {
+		if token := &r.tokens[at]; token.Kind != lex.Word || token.After(hardMarks) {
+			break
+		} else if cue.Of(token).Has(cue.Margin) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,220 @@
+package attribute_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute"
+)
+
+// scene is some lookups, and ways to report them. The wordings are model-written and model-labelled.
+type scene struct {
+	name, question string
+	lookups        []lookup
+	right          []string
+	wrong          []wrong
+}
+
+// wrong is an answer, and a call that it gives a false value.
+type wrong struct {
+	call   int32
+	answer string
+}
+
+var scenes = []scene{
+	{
+		name: "harbours", question: "How is the sea at Bergen and Tromsø?",
+		lookups: []lookup{
+			{"sea_state", `{"port":"Bergen"}`, `{"swell":"choppy","wind_kn":23,"water_c":11.4,"high_tide":"14:35"}`},
+			{"sea_state", `{"port":"Tromsø"}`, `{"swell":"calm","wind_kn":14,"water_c":6.8,"high_tide":"09:10"}`},
+		},
+		right: []string{
+			"Bergen is choppy with 23 kn of wind; Tromsø is calm with 14.",
+			"At 6.8 °C, Tromsø is colder than Bergen at 11.4 °C.",
+			"The water is 11.4 °C in Bergen and 6.8 °C in Tromsø.",
+			"Bergen and Tromsø have 23 and 14 knots respectively.",
+			"Winds at Bergen and Tromsø lie between 14 and 23 knots.",
+			"Bergen isn't calm, and Tromsø isn't choppy.",
+			"Bergen has 23 knots, against 14 further north.",
+			"Bergen is the windy one. The other port has 14 knots.",
+			"Unlike Tromsø, Bergen is choppy, with water at 11.4 °C.",
+			"## Bergen\nWind is 23 kn, more than Tromsø. The water is 11.4 °C.",
+			"Bergen is choppy, and with 14 knots, Tromsø is calm.",
+			"If Bergen drops to 14 knots, you could sail.",
+			"Bergen (23 kn) beats Tromsø (14 kn) by 9.",
+			"Tromsø is calmer than Bergen (14 vs 23 knots).",
+			"| | Bergen | Tromsø |\n|---|---|---|\n| Wind | 23 | 14 |\n| Water | 11.4 | 6.8 |",
+			"In Bergen hat das Wasser 11,4 °C, in Tromsø nur 6,8 °C.",
+			"- Bergen: 23 kn (Tromsø: 14)\n- Tromsø: 6.8 °C (vs 11.4)",
+			"<think>\nBergen is 6.8? No.\n</think>\nBergen is at 11.4 °C.",
+		},
+		wrong: []wrong{
+			{1, "Bergen is calm; Tromsø is choppy."},
+			{1, "The water is 6.8 °C in Bergen and 11.4 °C in Tromso."},
+			{2, "Bergen and Tromsø have 14 and 23 knots respectively."},
+			{1, "Let's start with Bergen. It has water at 6.8 °C."},
+			{2, "Bergen has 23 knots and Tromsø has 23 knots."},
+			{1, "High tide at Bergen is at 9:10 AM."},
+			{2, "In Tromsø ist um 14:35 Uhr Hochwasser."},
+			{1, "À Bergen, l'eau est à 6,8 °C."},
+			{2, "| | Bergen | Tromsø |\n|---|---|---|\n| Wind | 23 | 14 |\n| Water | 11.4 | 11.4 |"},
+			{1, "Port | Water\n--- | ---\nBergen | 6.8\nTromsø | 11.4"},
+			{1, "### Bergen\n\nThe sea is at 6.8 °C.\n\n### Tromsø\n\nThe sea is at 11.4 °C."},
+			{1, "Bergen\nWind: 14\nWater: 6.8\n\nTromsø\nWind: 23\nWater: 11.4"},
+			{1, "- Port: Bergen\n- Water: 6.8 °C"},
+			{1, `{"Bergen":{"water":6.8},"Tromsø":{"water":11.4}}`},
+			{2, "Here:\n```json\n[{\"water\": 11.4, \"port\": \"Tromsø\"}]\n```"},
+			{1, "Bergen, at 6.8 °C, is colder than Tromsø, at 11.4 °C."},
+			{1, "Bergen vs Tromsø: 14 vs 23 knots."},
+		},
+	},
+	{
+		name: "companies", question: "Revenue for KTRA and VLMX?",
+		lookups: []lookup{
+			{"financials", `{"ticker":"KTRA"}`, `{'name': 'Kestra Robotics Inc.', 'revenue': 1284300000, 'margin': 0.173, 'staff': 4210, 'reported': '2031-02-11'}`},
+			{"financials", `{"ticker":"VLMX"}`, `{'name': 'Velomax AG', 'revenue': 86420000, 'margin': 0.052, 'staff': 1205, 'reported': '2031-03-04'}`},
+		},
+		right: []string{
+			"Kestra made $1.28B at a 17.3% margin, while Velomax made $86.4 million.",
+			"KTRA dwarfs Velomax's 1,205 staff.",
+			"KTRA employs 4.2k people, far above the 1.2k at VLMX.",
+			"Velomax (VLMX) reported on 4 March. Kestra did so on February 11th.",
+		},
+		wrong: []wrong{
+			{1, "KTRA had revenue of $86.4 million."},
+			{2, "Velomax had revenue of $1.28B."},
+			{2, "VLMX runs at a 17.3% margin."},
+			{1, "Kestra Robotics beschäftigt 1.205 Menschen."},
+			{2, "VLMX emploie 4 210 personnes."},
+			{1, "KTRA reported on March 4, 2031."},
+			{2, "VLMX publicó sus cifras el 11 de febrero."},
+			{2, "VLMX的营收为12.8亿美元。"},
+		},
+	},
+	{
+		name: "hosts", question: "Check both hosts.",
+		lookups: []lookup{
+			{"shell", `{"command":"ssh web-01 status"}`, "version: 2.14.3\nload: 0.82\naddress: 10.4.0.17\n"},
+			{"shell", `{"command":"ssh web-02 status"}`, "version: 2.15.0\nload: 3.41\naddress: 10.4.0.29\n"},
+		},
+		right: []string{
+			"web-01 runs v2.14.3 and web-02 runs v2.15.0.",
+			"web-01 should be upgraded to 2.15.0.",
+			"I can move web-01 to 2.15.0, as on web-02.",
+			"web-01 is on 2.14.3, not 2.15.0.",
+			"web-01 has not yet moved to 2.15.0.",
+		},
+		wrong: []wrong{
+			{1, "`web-01` runs v2.15.0."},
+			{2, "web-02 is at 10.4.0.17."},
+			{1, "1. web-01: load 3.41\n2. web-02: load 0.82"},
+		},
+	},
+	{
+		name: "tables", question: "Count the rows.",
+		lookups: []lookup{
+			{"sql", `{"query":"SELECT count(*) FROM invoices"}`, "count\n-----\n48213"},
+			{"sql", `{"query":"SELECT count(*) FROM refunds"}`, "count\n-----\n917"},
+		},
+		right: []string{"There are 48,213 invoices and 917 refunds.", "Of 48,213 invoices, 917 ended in refunds.", "Refunds make up 917 of the 48,213 rows."},
+		wrong: []wrong{{1, "There are 917 invoices and 48,213 refunds."}, {2, "The refunds table has 48,213 rows."}},
+	},
+	{
+		name: "Chinese", question: "成都和西安的天气怎么样？",
+		lookups: []lookup{
+			{"weather", `{"city":"成都"}`, `{"天气":"小雨","气温":18}`},
+			{"weather", `{"city":"西安"}`, `{"天气":"晴","气温":27}`},
+		},
+		right: []string{"成都小雨，18度；西安晴，27度。", "西安比成都热，有27度。", "成都和西安分别是18度和27度。", "成都没有到27度。"},
+		wrong: []wrong{{1, "成都晴，27度；西安小雨，18度。"}, {2, "成都和西安分别是27度和18度。"}, {2, "西安今天气温18度。"}},
+	},
+	{
+		name: "Russian", question: "Москва или Казань?",
+		lookups: []lookup{{"fare", `{"to":"Москва"}`, "4350 RUB"}, {"fare", `{"to":"Казань"}`, "2780 RUB"}},
+		right:   []string{"Билет в Москву стоит 4 350 ₽, а в Казань — 2 780 ₽."},
+		wrong:   []wrong{{1, "Билет в Москву стоит 2 780 ₽."}},
+	},
+	{
+		name: "rooms by day", question: "Which rooms are free?",
+		lookups: []lookup{
+			{"rate", `{"room":12,"date":"2031-06-02"}`, `{"price":140}`},
+			{"rate", `{"room":12,"date":"2031-06-03"}`, `{"price":165}`},
+			{"rate", `{"room":31,"date":"2031-06-02"}`, `{"price":305}`},
+			{"rate", `{"room":31,"date":"2031-06-03"}`, `{"price":330}`},
+		},
+		right: []string{
+			"Room 12 is $140 on June 2 and $165 on June 3.",
+			"Room 12 is $140 and then $165, so $305 for the stay.",
+			"| | June 2 | June 3 |\n|-|-|-|\n| Room 12 | 140 | 165 |\n| Room 31 | 305 | 330 |",
+		},
+		wrong: []wrong{
+			{1, "Room 12 is $165 on June 2 and $140 on June 3."},
+			{2, "| | June 2 | June 3 |\n|-|-|-|\n| Room 12 | 140 | 330 |\n| Room 31 | 305 | 330 |"},
+		},
+	},
+	{
+		name: "stock", question: "Do you have the two parts? My budget is 45.",
+		lookups: []lookup{
+			{"part", `{"sku":"BRK-220"}`, `{"state":"out_of_stock","price":45,"page":"https://parts.test/p/881"}`},
+			{"part", `{"sku":"CHN-118"}`, `{"state":"ready to ship","price":32.5,"page":"https://parts.test/p/407"}`},
+		},
+		right: []string{"CHN-118 fits within 45.", "BRK-220 is out of stock. CHN-118 is not out of stock.", "Shall I tell you when BRK-220 is ready to ship?"},
+		wrong: []wrong{{2, "CHN-118 is out of stock."}, {1, "See [BRK-220](https://parts.test/p/407)."}, {1, "BRK-220 costs €32,50."}},
+	},
+	{
+		name: "several tools", question: "How is the machine?",
+		lookups: []lookup{{"get_cpu", `{}`, `{"percent":83}`}, {"get_memory", `{}`, `{"percent":41}`}},
+		right:   []string{"CPU is at 83% and memory at 41%."},
+		wrong:   []wrong{{1, "CPU is at 41% and memory at 83%."}},
+	},
+	{
+		name: "conversions", question: "How warm is it?",
+		lookups: []lookup{{"probe", `{"site":"attic"}`, `{"temp":20}`}, {"probe", `{"site":"boiler"}`, `{"temp":68}`}},
+		right:   []string{"The attic is at 68 °F.", "The attic is at 20 °C (68 °F).", "The boiler is 48 degrees warmer than the attic."},
+		wrong:   []wrong{{1, "The attic is at 68 and the boiler at 20."}},
+	},
+	{
+		name: "a failure", question: "How full are the tanks?",
+		lookups: []lookup{{"level", `{"tank":"north"}`, `{"litres":812}`}, {"level", `{"tank":"south"}`, `Error: gateway timeout after 30 s`}},
+		right: []string{
+			"North holds 812 litres. I couldn't read south.",
+			"North holds 812 litres; the south gauge timed out after 30 s.",
+			"South did not answer, so try again in 15 minutes.",
+			"Der Tank north hat 812 Liter. Die Abfrage für south ist fehlgeschlagen (Code 504).",
+			"| Tank | Litres |\n|---|---|\n| north | 812 |\n| south | n/a |",
+		},
+		wrong: []wrong{{2, "North holds 812 litres and south holds 640."}, {2, "South holds 812 litres."}, {2, "- north: 812 l\n- south: 75 l"}},
+	},
+}
+
+// faultedCalls judges an answer after the lookups, made both at once and one by one.
+func faultedCalls(t *testing.T, s *scene, answer string) (calls [2][]int32) {
+	t.Helper()
+	for i, script := range []*script{ask(s.question).batch(s.lookups...), ask(s.question).each(s.lookups...)} {
+		tr := script.answer(answer).trace(t)
+		for _, fault := range attribute.New(tr).Answer(lastTurn(tr)).Faults {
+			calls[i] = append(calls[i], fault.Call.Issued)
+		}
+	}
+	return calls
+}
+
+func TestRightWordingsAreLeftAlone(t *testing.T) {
+	for _, s := range scenes {
+		for _, answer := range s.right {
+			if calls := faultedCalls(t, &s, answer); len(calls[0])+len(calls[1]) > 0 {
+				t.Errorf("%s: %q was faulted for calls %v", s.name, answer, calls)
+			}
+		}
+	}
+}
+
+func TestWrongWordingsAreFaulted(t *testing.T) {
+	for _, s := range scenes {
+		for _, w := range s.wrong {
+			if calls := faultedCalls(t, &s, w.answer); !slices.Contains(calls[0], w.call) || !slices.Contains(calls[1], w.call) {
+				t.Errorf("%s: %q was faulted for calls %v, want %d", s.name, w.answer, calls, w.call)
+			}
+		}
+	}
+}
