@@ -29,7 +29,7 @@ func Run(s *session.Session, o Options) error {
 	}
 	m := newModel(s, look, os.Stdout)
 	m.mouse = !o.NoMouse
-	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithoutSignalHandler())
+	program := tea.NewProgram(&painter{model: m}, tea.WithFPS(slowestFrameRate), tea.WithAltScreen(), tea.WithoutSignalHandler())
 	stop := forwardSignals(program)
 	defer stop()
 	if _, err := program.Run(); err != nil && !m.signalled {
