@@ -116,11 +116,17 @@ func flatten(fields []field, path string, v tape.Value) []field {
 }
 
 func spell(fields []field) string {
-	values := make([]string, len(fields))
-	for i, f := range fields {
-		values[i] = longPath.ReplaceAllStringFunc(plain.Excerpt(f.value, 4*maxLabel), shortenPath)
+	var values, switches []string
+	for _, f := range fields {
+		value := longPath.ReplaceAllStringFunc(plain.Excerpt(f.value, 4*maxLabel), shortenPath)
+		// A switch says least of what a call is about, so it is the first to be cut off.
+		if strings.HasSuffix(value, "=true") || strings.HasSuffix(value, "=false") {
+			switches = append(switches, value)
+		} else {
+			values = append(values, value)
+		}
 	}
-	return plain.Excerpt(strings.Join(values, ", "), maxLabel)
+	return plain.Excerpt(strings.Join(append(values, switches...), ", "), maxLabel)
 }
 
 // longPath matches a path of four parts or more, alone or as a word of a command.

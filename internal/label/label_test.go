@@ -14,6 +14,7 @@ func TestArguments(t *testing.T) {
 	}{
 		{"only what differs", []string{`{"city":"Oslo","unit":"c"}`, `{"unit":"c","city":"Rome"}`}, []string{"Oslo", "Rome"}},
 		{"alone", []string{`{"q":"tea","n":3,"in":["a"]}`}, []string{"tea, n=3, a"}},
+		{"switches last", []string{`{"all":false,"file":"a.go"}`}, []string{"a.go, all=false"}},
 		{"twins", []string{`{"q":"tea"}`, `{"q":"tea"}`}, []string{"tea", "tea"}},
 		{"not JSON", []string{"ls \x1b-l\n"}, []string{`ls \x1b-l`}},
 		{"none", []string{"{}", "null", ""}, []string{"", "", ""}},
