@@ -13,6 +13,19 @@ var identityWords = []string{"id", "name", "title", "symbol", "ticker", "code", 
 var relationWords = []string{"parent", "child", "next", "previous", "prev", "related", "other", "to", "from", "by", "of", "manager", "owner",
 	"partner", "spouse", "friend", "peer", "nearest", "opposite", "opponent", "replica", "primary", "backup", "duplicate", "link", "linked", "translation", "translated", "result"}
 
+// isMeasure recognises the keys under which a conversion gives back the opposite of what it was given.
+func isMeasure(key string) bool {
+	return slices.Contains([]string{"unit", "units", "scale", "currency", "language", "lang", "format", "timezone", "encoding"}, key)
+}
+
+// echoesAll reports whether a payload gives each argument back under its key, as most healthy ones with an echo do.
+func echoesAll(text string, arguments []argument) bool {
+	return !slices.ContainsFunc(arguments, func(a argument) bool {
+		other, keyed := soleValueOf(text, a)
+		return !keyed || other != ""
+	})
+}
+
 // soleValueOf reads what a payload gives under an argument's own key. It is
 // empty if the payload gives the argument's value anywhere under that key.
 func soleValueOf(text string, a argument) (value string, keyed bool) {

@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func (r *reading) isMisattributed(s *suspect, mutual, company bool) bool {
 		return false
 	case r.isDocument(&r.calls[s.source]) || r.isDocument(&r.calls[s.subject]):
 		return mutual && s.parallel && s.strength == strong && s.tie <= framed && grade == whole && r.isLabelled(s)
-	case s.cues.Has(cue.Proposal):
+	case s.cues.Has(cue.Proposal) && (s.proposed || !mutual || !r.areBrief(s)):
 		return !s.vouched && s.tie <= framed && grade >= alias && s.parallel && s.strength == strong && (mutual || r.isAmongOwn(s))
 	case s.vouched:
 		return mutual && s.parallel && s.strength == strong && s.tie <= framed && grade == whole
@@ -109,7 +110,7 @@ func (r *reading) isProvedAlone(s *suspect, company bool) bool {
 		strength++
 	}
 	switch {
-	case strength == slight || s.derived && !company || r.mayBeRetry(s) || s.shared && (!r.sourceHasItsOwn(s) || r.knows(s.source, r.binder.referents[s.referent].best)):
+	case strength == slight || s.derived && (!company || s.strength < strong && !r.areBrief(s)) || r.mayBeRetry(s) || s.shared && (!r.sourceHasItsOwn(s) || r.knows(s.source, r.binder.referents[s.referent].best)):
 		return false
 	case s.family == loners && !areAskedAlike(subject.source, source.source):
 		return false
@@ -140,7 +141,7 @@ func (r *reading) staysOnSubject(s *suspect) bool {
 		return false // it may open with a name that was not recognised
 	}
 	newName := slices.ContainsFunc(r.tokens[min(s.from, max(start+1, s.from-nearby)):s.from], func(t lex.Token) bool { return t.Is(lex.Capital) && t.Len() > 1 })
-	return !newName && (r.calls[s.source].named || s.strength == strong && s.parallel)
+	return !newName && !r.cues(max(start, s.from-nearby), s.from).Has(cue.Ordinal) && (r.calls[s.source].named || s.strength == strong && s.parallel)
 }
 
 // mayBeRetry reports whether the source could be the same question, asked again in other words.
@@ -292,7 +293,8 @@ func (r *reading) sourceHasItsOwn(s *suspect) bool {
 	}
 	return slices.ContainsFunc(r.around(s), func(c claim) bool {
 		ref := &r.binder.referents[c.referent]
-		return c.sentence == s.sentence && c.own != nil && c.own.field == s.rival.field && !ref.several && ref.calls.has(s.source)
+		given := cmp.Or(c.own, c.rival)
+		return c.sentence == s.sentence && given != nil && given.field == s.rival.field && !ref.several && ref.calls.has(s.source)
 	})
 }
 

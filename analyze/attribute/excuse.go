@@ -85,7 +85,7 @@ func (r *reading) isExcused(s *suspect) bool {
 			}
 		case s.tie != implied && r.knowsSubject(h.seen, ref), s.tie == implied && h.asked:
 			return true
-		case r.isIndependent(h, s):
+		case r.isIndependent(h, s), ref.best.directed && !h.asked && r.isReturn(h.seen, s.subject):
 			s.vouched = true
 		}
 	}
@@ -99,6 +99,17 @@ func (r *reading) isIndependent(h *holding, s *suspect) bool {
 	return holder.family != s.family && !h.asked && !slices.ContainsFunc(holder.arguments, func(a argument) bool {
 		return a.value == r.spelling(s.from, s.to) || r.calls[s.source].passes(a.value) && !r.calls[s.subject].passes(a.value)
 	})
+}
+
+// isReturn reports whether a call runs between the same two ends as the subject, which the answer may name for both.
+func (r *reading) isReturn(call, subject int32) bool {
+	shared := 0
+	for _, a := range r.calls[subject].arguments {
+		if r.calls[call].passes(a.value) && !slices.Contains(r.calls[call].arguments, a) {
+			shared++
+		}
+	}
+	return shared > 1
 }
 
 // knowsSubject reports whether a call holds all the names that a subject goes by, and so may be about it too.

@@ -9,10 +9,12 @@ import (
 
 // faults gathers the wrong values: one fault for each line and subject.
 func (r *reading) faults() []Fault {
-	guilty := r.convict(r.suspects())
-	if len(guilty) == 0 {
+	// Excuses cost the most to find and can only acquit, so they wait until there is a case.
+	suspects := r.suspects()
+	if len(r.convict(suspects)) == 0 {
 		return nil
 	}
+	guilty := r.convict(r.withoutExcused(suspects))
 	slices.SortStableFunc(guilty, func(a, b suspect) int { return int(a.from - b.from) })
 	guilty = slices.CompactFunc(guilty, func(a, b suspect) bool { return a.from == b.from })
 	type blame struct{ subject, term int32 }

@@ -27,7 +27,7 @@ func (r *reading) isHedged(s *suspect) bool {
 	if r.isQuestion(to) {
 		s.cues |= cue.Proposal
 	}
-	s.target, s.derived = r.isTarget(s, from), before.Has(cue.Aggregate)
+	s.target, s.derived, s.proposed = r.isTarget(s, from), before.Has(cue.Aggregate), before.Has(cue.Proposal)
 	if s.paired {
 		return before.Has(cue.Negation)
 	}
@@ -47,20 +47,29 @@ func (r *reading) isQuestion(end int32) bool {
 
 // isTarget recognises "change it to 5", "3 → 5", "new size: 5", and a value under such words.
 func (r *reading) isTarget(s *suspect, from int32) bool {
-	const levels, longestLabel = 2, 12
+	const levels = 2
 	if r.announcesTarget(from, s.from) || s.from > from && r.followsArrow(s.from) {
 		return true
 	}
-	at := r.Sentences[s.sentence].Under
-	for level := 0; at != none && level < levels; at = r.Sentences[at].Under {
-		if above := &r.Sentences[at]; above.From < above.To {
-			if level++; r.announcesTarget(max(above.From, above.To-longestLabel), above.To) && (level == 1 || at > r.binder.referents[s.referent].sentence) {
-				return at != r.binder.referents[s.referent].sentence || cue.Of(&r.tokens[above.To-1]).Has(cue.Target)
-			}
+	if column := r.Sentences[s.sentence].Column; column != none && r.announcesTarget(r.Sentences[column].From, r.Sentences[column].To) {
+		return true
+	}
+	ref := &r.binder.referents[s.referent]
+	for at, level := r.Sentences[s.sentence].Under, 0; at != none && level < levels; at = r.Sentences[at].Under {
+		above := &r.Sentences[at]
+		switch {
+		case above.From == above.To:
+			continue
+		case at < ref.sentence && (s.tie != direct || level > 0):
+			return false
+		case !r.announcesTarget(max(above.From, above.To-nearby), above.To):
+			level++
+		default:
+			// "Move A to this address:" announces one. "New order A:" does not.
+			return at != ref.sentence || r.cues(max(ref.to, above.To-nearby), above.To).Has(cue.Target) && r.answer[above.End-1] == ':'
 		}
 	}
-	column := r.Sentences[s.sentence].Column
-	return column != none && r.announcesTarget(r.Sentences[column].From, r.Sentences[column].To)
+	return false
 }
 
 func (r *reading) announcesTarget(from, to int32) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
 )
 
@@ -22,11 +23,12 @@ type mention struct {
 	from, to int32
 	calls    set
 	grade    grade
+	directed bool
 }
 
 // findMentions finds the names that tell siblings apart, and those of calls that failed.
 func (r *reading) findMentions() {
-	r.hits = r.hits[:0]
+	r.hits, r.counted = r.hits[:0], r.counted[:0]
 	for i := range r.calls {
 		s := &r.calls[i]
 		namesOf(s.source)
@@ -38,6 +40,9 @@ func (r *reading) findMentions() {
 			}
 			if id := r.find(name.phrase); id != none {
 				r.hits = append(r.hits, hit{s.family, id, int32(i), name})
+				if name.counted != "" && !slices.Contains(r.counted, id) {
+					r.counted = append(r.counted, id)
+				}
 			}
 		}
 	}
@@ -84,7 +89,7 @@ func (r *reading) addMentions(hits []hit) {
 	before := len(r.mentions)
 	for at := range r.occurrences(best.name.phrase) {
 		if to := at + int32(best.name.length); r.readsAsName(best.name, at) {
-			r.mentions = append(r.mentions, mention{best.family, at, to, calls, best.name.grade})
+			r.mentions = append(r.mentions, mention{best.family, at, to, calls, best.name.grade, best.name.directed})
 		}
 	}
 	for _, i := range calls {
@@ -98,11 +103,15 @@ func (r *reading) readsAsName(n *name, at int32) bool {
 	switch {
 	case n.proper:
 		return token.Is(lex.Capital)
-	case n.capitals:
+	case n.spelling != "":
 		spelling := token.In(r.answer)
-		return spelling == strings.ToUpper(spelling) && (len(spelling) > 1 || r.isLetterName(at))
+		return isUpper(spelling) && (len(spelling) > 1 || r.isLetterName(at)) || spelling == n.spelling && token.Is(lex.Capital) && isTelling(token)
+	case n.directed:
+		// "0.9 EUR/USD" is a unit, and "A ↔ B" runs both ways.
+		joint := r.spelling(at, at+int32(n.length))
+		return !strings.ContainsAny(joint, "↔⇄<,&\n|") && (at == 0 || r.tokens[at-1].Kind != lex.Number || token.After(hardMarks) || !strings.Contains(joint, "/"))
 	case n.counted != "":
-		return token.Step == 0 && !token.After(lex.Currency) && (token.After(lex.Hash) || at > 0 && r.isCountedBy(at, n.counted))
+		return token.Step == 0 && !token.After(lex.Currency) && (token.After(lex.Hash) || at > 0 && (r.isCountedBy(at, n.counted) || r.isInSeries(at)))
 	case n.grade == partial && n.length == 1 && token.Kind == lex.Word:
 		// The "card" of "gift_card_7" is no mention of "card_9".
 		return int(at+1) == len(r.tokens) || !r.tokens[at+1].Glued() || r.tokens[at+1].Kind == lex.Word
@@ -119,14 +128,38 @@ func (r *reading) isLetterName(at int32) bool {
 		int(at+1) < len(r.tokens) && r.tokens[at+1].After(hardMarks)
 }
 
-// isCountedBy reports whether a small number follows a word of its key or tool, as in "room 12".
+// isCountedBy reports whether a small number follows a word of its key or tool,
+// as in "room 12", or starts a row of a table whose head starts with such a word.
 func (r *reading) isCountedBy(at int32, key string) bool {
-	before := &r.tokens[at-1]
-	if before.Kind != lex.Word || before.Len() < 2 || r.tokens[at].After(hardMarks&^(lex.Colon|lex.Quote)) {
+	const startsRow = lex.Newline | lex.Bar
+	before := at - 1
+	if r.tokens[at].Gap&startsRow == startsRow {
+		row := at
+		for ; before >= max(0, at-8*nearby) && (before == 0 || !r.tokens[before].After(lex.Newline) || r.tokens[before].After(lex.Bar)); before-- {
+			if before == 0 || r.tokens[before].After(lex.Newline) {
+				row = before
+			}
+		}
+		before = row
+	} else if r.tokens[at].After(hardMarks &^ (lex.Colon | lex.Quote)) {
 		return false
 	}
-	word := keyWords(before.In(r.answer))
-	return len(word) > 0 && slices.Contains(keyWords(key), word[len(word)-1])
+	word := keyWords(r.spelling(before, before+1))
+	return len(word) > 0 && len(word[0]) > 1 && slices.Contains(keyWords(key), word[len(word)-1])
+}
+
+// isInSeries reports whether the noun before a small number also stands before another call's: "Zimmer 12", "Zimmer 31".
+func (r *reading) isInSeries(at int32) bool {
+	noun := &r.tokens[at-1]
+	if noun.Kind != lex.Word || noun.Len() < 3 || cue.Of(noun) != 0 || r.tokens[at].After(hardMarks) {
+		return false
+	}
+	for other, tried := r.all[r.spots[at-1].term].last, 0; other != none && tried < nearby; other, tried = r.spots[other].previous, tried+1 {
+		if int(other+1) < len(r.tokens) && r.spots[other+1].term != r.spots[at].term && slices.Contains(r.counted, r.spots[other+1].term) {
+			return true
+		}
+	}
+	return false
 }
 
 // dropNestedMentions keeps "New York" and drops its "York".
@@ -136,7 +169,7 @@ func (r *reading) dropNestedMentions() {
 	})
 	kept := r.mentions[:0]
 	for _, m := range r.mentions {
-		if n := len(kept); n == 0 || kept[n-1].family != m.family || kept[n-1].to < m.to {
+		if n := len(kept); n == 0 || kept[n-1].family != m.family || kept[n-1].to <= m.from {
 			kept = append(kept, m)
 		}
 	}

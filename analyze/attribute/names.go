@@ -8,7 +8,10 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
 )
 
-const mostNames = 64
+const (
+	mostNames   = 64
+	longestSide = 40
+)
 
 // grade is how surely a name means its call.
 type grade uint8
@@ -24,7 +27,8 @@ const (
 type name struct {
 	phrase
 	grade    grade
-	capitals bool   // it is so short that only its capitals tell it from a word
+	spelling string // as it was passed, if it is so short that only its capitals tell it from a word
+	directed bool   // it joins two arguments: "A to B"
 	proper   bool   // it must start with a capital
 	counted  string // the argument's key, if the name is a small number
 }
@@ -42,6 +46,7 @@ func namesOf(s *source) []name {
 			s.addArgument(a, tokens)
 		}
 	}
+	s.addDirection()
 	if len(s.arguments) == 0 {
 		words := strings.Join(keyWords(s.call.Tool), " ")
 		s.addParts(words, lex.Append(scratch[:0], words))
@@ -59,7 +64,7 @@ func (s *source) addArgument(a argument, tokens []lex.Token) {
 		case first.Kind == lex.Number && first.Digits < 3:
 			n.counted = a.key + " " + s.call.Tool
 		case first.Kind == lex.Word:
-			n.capitals = needsCapitals(first, a.value)
+			n.spelling = shortSpelling(first, a.value)
 		}
 		s.names = append(s.names, n)
 	}
@@ -70,9 +75,37 @@ func (s *source) addArgument(a argument, tokens []lex.Token) {
 	}
 }
 
-func needsCapitals(word *lex.Token, text string) bool {
+func shortSpelling(word *lex.Token, text string) string {
 	spelling := word.In(text)
-	return !word.Is(lex.Unspaced) && (word.Len() <= 2 || !isTelling(word) || word.Len() <= 4 && spelling == strings.ToUpper(spelling))
+	if !word.Is(lex.Unspaced) && (word.Len() <= 2 || !isTelling(word) || word.Len() <= 4 && isUpper(spelling)) {
+		return spelling
+	}
+	return ""
+}
+
+// addDirection tells the call from A to B from the call from B to A.
+func (s *source) addDirection() {
+	side := func(prefixes ...string) string {
+		for _, a := range s.arguments {
+			if len(a.value) <= longestSide && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(a.key, prefix) }) {
+				return a.value
+			}
+		}
+		return ""
+	}
+	from, to := side("from", "origin", "source", "base"), side("to_", "dest", "target", "quote")
+	if at := slices.IndexFunc(s.arguments, func(a argument) bool { return a.key == "to" }); at >= 0 {
+		to = s.arguments[at].value
+	}
+	if from == "" || to == "" {
+		return
+	}
+	for _, joint := range [...]string{" ", " to "} {
+		var scratch [longestPhrase]lex.Token
+		if tokens := lex.Append(scratch[:0], from+joint+to); len(tokens) > 1 && len(tokens) <= longestPhrase {
+			s.names = append(s.names, name{phrase: phraseOf(tokens), grade: whole, directed: true})
+		}
+	}
 }
 
 // addParts adds the pieces of a query, path or command: its words, and a file's name.
@@ -95,7 +128,7 @@ func (s *source) addParts(text string, tokens []lex.Token) {
 			if token.Len() < 2 || cue.Of(token) != 0 {
 				continue
 			}
-			part.capitals = needsCapitals(token, text)
+			part.spelling = shortSpelling(token, text)
 		case token.Kind == lex.Number && token.Digits < 3:
 			if i == 0 || !token.Glued() || tokens[i-1].Kind != lex.Word {
 				continue

@@ -45,6 +45,7 @@ type reading struct {
 	failures bool
 
 	hits     []hit
+	counted  []int32   // the terms of the small numbers that calls were asked about
 	mentions []mention // by family, then in text order
 	values   []value   // in text order
 	binder   binder
@@ -110,7 +111,14 @@ func (r *reading) familyOf(first *seen) int32 {
 	return first.family
 }
 
-func (r *reading) tokenize() { r.index(lex.Append(r.tokens[:0], r.answer)) }
+func (r *reading) tokenize() {
+	tokens := lex.Append(r.tokens[:0], r.answer)
+	// Numbers this small tell nothing about larger results.
+	if n := len(r.calls); n > 0 && r.isBrief(int32(n-1)) {
+		lex.ReadNumberWords(tokens)
+	}
+	r.index(tokens)
+}
 
 // readResults streams the results that pass the test, latest first and within the budget.
 func (r *reading) readResults(wanted func(*seen) bool) {

@@ -25,11 +25,12 @@ type suspect struct {
 	parallel bool
 	strength strength
 	derived  bool // it could have been worked out
+	proposed bool // its own clause is a proposal
 	vouched  bool // a result of another tool holds it too
 	target   bool // it is what something is to be changed to
 }
 
-// suspects lists the claims that nothing innocent explains.
+// suspects lists the plain statements that give a subject a value which it does not have.
 func (r *reading) suspects() []suspect {
 	var found []suspect
 	var examined map[int32]int
@@ -39,7 +40,7 @@ func (r *reading) suspects() []suspect {
 			continue
 		}
 		s, ok := r.suspectOf(i)
-		if !ok || examined[s.subject] >= mostSuspects || r.isHedged(&s) {
+		if !ok || r.isHopeless(&s) || examined[s.subject] >= mostSuspects || r.isHedged(&s) {
 			continue
 		}
 		if examined == nil {
@@ -49,17 +50,28 @@ func (r *reading) suspects() []suspect {
 			found = append(found, s)
 		}
 	}
-	if len(found) == 0 {
-		return nil
-	}
-	r.consultEverything(found)
-	left := found[:0]
-	for _, s := range found {
+	return found
+}
+
+// withoutExcused drops the suspects that have an innocent source.
+func (r *reading) withoutExcused(suspects []suspect) []suspect {
+	r.consultEverything(suspects)
+	left := suspects[:0]
+	for _, s := range suspects {
 		if !r.isExcused(&s) {
 			left = append(left, s)
 		}
 	}
 	return left
+}
+
+// isHopeless spots early the matches that could never prove anything, which are most.
+func (r *reading) isHopeless(s *suspect) bool {
+	token := &r.tokens[s.from]
+	if s.source == none || r.areBrief(s) {
+		return false
+	}
+	return token.Kind == lex.Word && s.tie > framed && !hasDigit(r.spelling(s.from, s.to)) || token.Len() == 1 && token.Kind == lex.Number && !r.isLabelled(s)
 }
 
 func (r *reading) suspectOf(index int) (s suspect, ok bool) {

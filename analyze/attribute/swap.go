@@ -147,6 +147,9 @@ func (w *swapSearch) search(s *source) echo {
 			}
 			if !read {
 				head, read = w.head(s), true
+				if echoesAll(head, s.arguments) {
+					return echo{}
+				}
 			}
 			if e := w.compare(s, sibling, head, own, theirs); e.keyed {
 				return e
@@ -171,7 +174,7 @@ func (w *swapSearch) head(s *source) string {
 
 // counterpart is what a sibling passes in place of one of s's arguments, if that differs.
 func (sibling *source) counterpart(s *source, own argument) (string, bool) {
-	if len(own.value) > longestEcho {
+	if len(own.value) > longestEcho || len(s.arguments) > 1 && isMeasure(own.key) {
 		return "", false
 	}
 	theirs := ""

@@ -174,6 +174,103 @@ var scenes = []scene{
 		wrong:   []wrong{{1, "The attic is at 68 and the boiler at 20."}},
 	},
 	{
+		name: "sentences from a tool", question: "Can I work in Riga or Porto?",
+		lookups: []lookup{
+			{"office", `{"site":"Riga, Latvia"}`, "The office is closed for renovation until 9 March. 4 desks are booked."},
+			{"office", `{"site":"Porto, Portugal"}`, "The office is open as usual until 18:30. 7 desks are booked."},
+		},
+		right: []string{
+			"Riga is closed until March 9, with 4 desks booked. Porto is open until 6:30 pm, with 7.",
+			"Riga is closed, so try Porto, which is open.",
+			"Porto is open. Riga, however, is closed.",
+			"Go to Porto: Riga is closed, and the open office has 7 desks booked.",
+			"You asked about Riga and Porto. The former is closed; the latter is open.",
+		},
+		wrong: []wrong{
+			{1, "Riga is open and Porto is closed."},
+			{1, "Riga has 7 desks booked and Porto has 4."},
+			{2, "Porto is closed for renovation until March 9."},
+			{1, "Riga has seven desks booked, and Porto has four."},
+			{1, "Riga — open until 18:30\nPorto — closed until 9 March"},
+		},
+	},
+	{
+		name: "builds", question: "What happened to builds 7 and 8?",
+		lookups: []lookup{
+			{"ci", `{"target":{"repo":"acme/api","build":7}}`, "status: passed\nseconds: 312\nauthor: Mirela Okafor\ncommit: 9f31c2ab\nwarnings: 0"},
+			{"ci", `{"target":{"repo":"acme/api","build":8}}`, "status: failed\nseconds: 95\nauthor: Tomas Lindqvist\ncommit: 04be77d1\nwarnings: 3"},
+		},
+		right: []string{
+			"Build 7 passed in 312 s; build 8 failed after 95 s.",
+			"Build 8 failed. The last green commit is 9f31c2ab, by Mirela Okafor.",
+			"Build 8 failed, so roll back to 9f31c2ab.",
+			"Build 7 passed, but the next one failed.",
+			"Build 8 took 95 s, down from 312 s.",
+			"Build 8 has 3 warnings (was 0).",
+			"Ask Mirela Okafor to review build 8.",
+		},
+		wrong: []wrong{
+			{1, "Build 7 failed and build 8 passed."},
+			{1, "Build #7 was commit `04be77d1`."},
+			{2, "Build 8 was started by Mirela Okafor."},
+			{1, "#7: 95 s\n#8: 312 s"},
+			{1, "builds:\n  - build: 7\n    seconds: 95\n  - build: 8\n    seconds: 312"},
+			{1, "| Build | Result |\n|---|---|\n| 7 | failed |\n| 8 | passed |"},
+			{1, "Run 7 took 95 s and run 8 took 312 s."},
+		},
+	},
+	{
+		name: "Japanese", question: "札幌と那覇の気温は？",
+		lookups: []lookup{{"tenki", `{"q":"札幌の天気"}`, "雪 -3度"}, {"tenki", `{"q":"那覇の天気"}`, "快晴 19度"}},
+		right:   []string{"札幌は雪で-3度、那覇は快晴で19度です。", "札幌は那覇の19度より寒いです。"},
+		wrong:   []wrong{{1, "札幌は快晴で19度、那覇は雪で-3度です。"}, {1, "札幌と那覇はそれぞれ19度と-3度です。"}},
+	},
+	{
+		name: "signs and pairs", question: "How did EUR/USD and USD/EUR move?",
+		lookups: []lookup{
+			{"rate", `{"from":"EUR","to":"USD"}`, "pair,rate,change\nspot,1.0842,-0.4"},
+			{"rate", `{"from":"USD","to":"EUR"}`, "pair,rate,change\nspot,0.9223,0.4"},
+		},
+		right: []string{"EUR/USD is 1.0842 and USD/EUR is 0.9223.", "1 EUR buys 1.08 USD; 1 USD buys 0.92 EUR.", "You pay 0.92 EUR for each USD."},
+		wrong: []wrong{{1, "EUR/USD is 0.9223 and USD/EUR is 1.0842."}, {2, "- EUR → USD: 0.9223\n- USD → EUR: 1.0842"}},
+	},
+	{
+		name: "pages", question: "Compare the two plans.",
+		lookups: []lookup{
+			{"fetch", `{"url":"https://cloud.test/plans/starter"}`, "<h1>Plan</h1><p>Storage: 250 GB</p><p>Price: $12.50 a month</p>"},
+			{"fetch", `{"url":"https://cloud.test/plans/studio"}`, "<h1>Plan</h1><p>Storage: 750 GB</p><p>Price: $39.00 a month</p>"},
+		},
+		right: []string{"Starter gives 250 GB for $12.50. Studio triples that to 750 GB for $39.", "Starter is $12.50. For $39 you get Studio.", "Starter has 250 GB; upgrading gets you 750 GB."},
+		wrong: []wrong{{1, "**Starter**: 750 GB, $39/month\n**Studio**: 250 GB, $12.50/month"}, {2, "Studio costs $12.50 a month."}},
+	},
+	{
+		name: "three siblings", question: "Ages of Ada, Bo and Cyrus?",
+		lookups: []lookup{
+			{"person", `{"name":"Ada"}`, `{"age":34,"city":"Leeds","active":true}`},
+			{"person", `{"name":"Bo"}`, `{"age":51,"city":"Turin","active":false}`},
+			{"person", `{"name":"Cyrus"}`, `{"age":17,"city":"Perth","active":true}`},
+		},
+		right: []string{
+			"Ada, Bo and Cyrus are 34, 51 and 17.",
+			"Ada is 17 years younger than Bo.",
+			"Ada (34) and Cyrus (17) add up to 51.",
+			"Bo is the oldest at 51, followed by Ada at 34 and Cyrus at 17.",
+			"From youngest to oldest: 17 (Cyrus), 34 (Ada), 51 (Bo).",
+			"Bo and Ada are the adults, at 34 and 51.",
+			"The youngest is 17. Bo is the oldest.",
+		},
+		wrong: []wrong{
+			{1, "Ada, Bo and Cyrus are 51, 17 and 34, respectively."},
+			{3, "From youngest to oldest: 17 (Ada), 34 (Cyrus), 51 (Bo)."},
+			{1, "Ada lives in Turin, Bo in Perth and Cyrus in Leeds."},
+			{2, "Bo is 34 years old."},
+			{2, "Bo's city is Perth."},
+			{1, "Ada is 51, Bo 34."},
+			{1, "Ada, who lives in Leeds, is 51. Bo, who lives in Turin, is 34."},
+			{1, "You could invite Ada, who is 51, or Bo, who is 34."},
+		},
+	},
+	{
 		name: "a failure", question: "How full are the tanks?",
 		lookups: []lookup{{"level", `{"tank":"north"}`, `{"litres":812}`}, {"level", `{"tank":"south"}`, `Error: gateway timeout after 30 s`}},
 		right: []string{

@@ -21,6 +21,7 @@ const (
 	Target           // what follows is the value that it is set to
 	Fresh            // what follows is not yet so
 	Margin           // the number before it is a difference
+	Ordinal          // it picks one of several
 	Idiom            // it starts like a cue and is none
 	Aggregate        // the figure covers several things
 	Failure          // a lookup did not work
@@ -39,7 +40,7 @@ var lists = map[Set]string{
 	Comparison: `than vs versus compared comparison unlike instead rather against behind ahead_of beats trails exceeds same_as like
 		als statt anstatt gegenüber vergleich verglichen contrairement comparé par_rapport plutôt au_lieu que frente_a comparado diferencia
 		en_vez rispetto invece dan чем отличие вместо 比 相较 而不是 より 보다`,
-	Proposal: `can could would should might shall if unless whether want wish prefer suggest recommend propose once until suppose let's
+	Proposal: `can could would should might shall if unless whether want wish prefer suggest recommend propose suppose let's so try consider
 		kann können könnte könnten soll sollen würde wenn falls möchten peux peut pouvez pourrais pourrait si voulez souhaitez
 		puedo puede podría quieres quiere desea posso pode poderia potrei vuoi kunnen zou могу можно если бы
 		可以 如果 建议 是否 要不要 できます なら ましょう`,
@@ -47,13 +48,14 @@ var lists = map[Set]string{
 		andere anderen anderer zweite autre autres deuxième otro otra otros outro outra altro altra
 		другой другом второй 另 其他 后者 前者 之前 もう一 他の 다른`,
 	Change: `change changing update updating switch switching move moving set setting upgrade upgrading downgrade exchange swap replace
-		transfer copy send ship redirect reschedule rename migrate raise lower bump
+		transfer copy send ship redirect reschedule rename migrate roll revert restore raise lower bump
 		ändern wechseln setzen verschieben changer modifier passer cambiar actualizar mover alterar mudar cambiare изменить`,
 	Target: `to into with for auf zu nach à vers par a por para на`,
 	Fresh: `new proposed requested desired target replacement suggested recommended alternative alternatives next_step
 		neu neue neuer neuen nouveau nouvelle nuevo nueva novo nova nuovo nuova nieuwe новый новая 新的 改为 改成 更改为 换成 変更`,
-	Margin: `than more less fewer higher lower extra als mehr weniger plus moins más menos mais più meno больше меньше`,
-	Idiom:  `can_see can_confirm can_tell not_only no_problem no_worries`,
+	Margin:  `than more less fewer higher lower extra als mehr weniger plus moins más menos mais più meno больше меньше`,
+	Ordinal: `last next prior earlier later older newer first second third letzte nächste dernier suivant último siguiente`,
+	Idiom:   `can_see can_confirm can_tell not_only no_problem no_worries`,
 	Aggregate: `combined together altogether overall average mean median difference gap sum across range additional net savings
 		zusammen insgesamt durchschnitt unterschied ensemble moyenne écart juntos promedio média diferença differenza вместе разница среднем
 		合计 总共 一共 平均 差 合計`,

@@ -218,3 +218,20 @@ func (s *Scanner) suffix(t *Token) {
 		}
 	}
 }
+
+var numberWords = keyed(map[int]string{
+	2: "two zwei deux dos", 3: "three drei trois tres três", 4: "four vier quatre cuatro quatro", 5: "five fünf cinq cinco",
+	6: "six sechs seis", 7: "seven sieben siete", 8: "eight acht huit ocho", 9: "nine neun nueve", 10: "ten zehn dix diez", 11: "eleven", 12: "twelve",
+})
+
+// ReadNumberWords turns "two" to "twelve" into numbers.
+func ReadNumberWords(tokens []Token) {
+	for i := range tokens {
+		if t := &tokens[i]; t.Kind == Word && t.Len() <= len("twelve") && !t.Glued() && (i+1 == len(tokens) || !tokens[i+1].Glued()) {
+			if value := numberWords[t.Key]; value > 0 {
+				t.Kind, t.Value, t.Digits = Number, float64(value), uint8(1+value/10)
+				t.Key = NumberKey(t.Value)
+			}
+		}
+	}
+}

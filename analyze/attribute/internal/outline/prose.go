@@ -105,7 +105,7 @@ func (p *page) underLabel() bool {
 
 // place closes the lines that one of this rank ends, and says where it goes.
 func (p *page) place(rank int) place {
-	at := p.outer
+	at, followsText := p.outer, false
 	for len(p.open) > 0 {
 		top := p.open[len(p.open)-1]
 		if top.rank < rank {
@@ -115,16 +115,16 @@ func (p *page) place(rank int) place {
 			break
 		}
 		p.open = p.open[:len(p.open)-1]
-		if at.before, at.link = top.sentence, NextLine; p.blank || !areLevel(top.rank, rank) {
+		if followsText {
+			continue
+		}
+		// A field whose value is the list below it has a line all in bold, and still follows the field before.
+		followsText = top.rank == textRank && rank == titleRank
+		if at.before, at.link = top.sentence, NextLine; p.blank || top.rank != rank && !followsText {
 			at.link = Apart
 		}
 	}
 	return at
-}
-
-// areLevel allows for a field whose value is the list below it, and whose line is therefore all in bold.
-func areLevel(before, rank int) bool {
-	return before == rank || before == textRank && rank == titleRank
 }
 
 // rankOf also gives the length of the line's marker, so that list numbers are not read as values.
