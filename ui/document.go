@@ -105,14 +105,17 @@ func (s *scene) layDocument(p part, width, maxRows int) []styled.Line {
 	if p.span.IsEmpty() {
 		return []styled.Line{styled.Text(cmp.Or(p.absent, "empty"), s.theme.payload.Remark)}
 	}
-	limit := parseLimit
+	limit, rest := parseLimit, s.remainder()
 	if maxRows < allRows {
-		limit = previewLimit
+		limit, rest = previewLimit, styled.Text("… "+showDetail.key()+" shows more", s.theme.payload.Remark)
 	}
 	text, mark := s.textAround(p, limit)
-	rows, whole := pretty.Rows(text, pretty.Options{Palette: s.theme.payload, Width: width, MaxRows: maxRows, Mark: mark, Verbatim: p.raw})
-	if !whole || p.span.Size() > limit {
-		rows = append(rows, s.remainder())
+	partial := p.span.Size() > limit
+	rows, whole := pretty.Rows(text, pretty.Options{
+		Palette: s.theme.payload, Width: width, MaxRows: maxRows, Mark: mark, Verbatim: p.raw, Partial: partial,
+	})
+	if !whole || partial {
+		rows = append(rows, rest)
 	}
 	return rows
 }

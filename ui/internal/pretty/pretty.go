@@ -27,6 +27,8 @@ type Options struct {
 	Mark Range
 	// Verbatim leaves every string as it was written.
 	Verbatim bool
+	// Partial says that the text is only the start of a longer one.
+	Partial bool
 }
 
 // Rows lays out text, and reports whether all of it fitted in MaxRows.
@@ -191,7 +193,11 @@ func (p *printer) foldBase64(line string, mark Range, style styled.Style) {
 			break
 		}
 		p.add(line[:run.Start+shown], mark, style)
-		p.line = p.line.Add(fmt.Sprintf("… (%s of base64)", Size(run.End-run.Start)), p.Palette.Remark)
+		size := Size(run.End - run.Start)
+		if p.Partial && run.End == len(line) {
+			size = "at least " + size
+		}
+		p.line = p.line.Add("… ("+size+" of base64)", p.Palette.Remark)
 		line, mark = line[run.End:], mark.from(run.End)
 	}
 	p.add(line, mark, style)

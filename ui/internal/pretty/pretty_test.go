@@ -44,6 +44,13 @@ func TestRows(t *testing.T) {
 	}
 }
 
+func TestCutBase64IsNotGivenAnExactSize(t *testing.T) {
+	rows, _ := Rows(strings.Repeat("QUJD", 100), Options{Width: 60, MaxRows: 2, Partial: true})
+	if got, want := spell(rows), "QUJDQUJDQUJD… (at least 400 B of base64)"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestRowsStopAtTheLimit(t *testing.T) {
 	if rows, whole := Rows("a\nb\nc", Options{Width: 10, MaxRows: 2}); spell(rows) != "a\nb" || whole {
 		t.Errorf("got %q, whole %v", spell(rows), whole)
