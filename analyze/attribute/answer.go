@@ -2,7 +2,6 @@ package attribute
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -36,7 +35,7 @@ func (tr *Tracer) Answer(turn *trace.Turn) Verdict {
 	}
 	r := tr.begin(turn)
 	defer r.end()
-	if len(r.calls) < 2 && !r.failures {
+	if len(r.calls) < 2 && !r.failures || r.isSmallTalk() {
 		return Verdict{Traced: r.quotesFreshResult()}
 	}
 	r.tokenize()
@@ -45,10 +44,23 @@ func (tr *Tracer) Answer(turn *trace.Turn) Verdict {
 	if len(wanted) == 0 {
 		return Verdict{Traced: r.quotesFreshResult()}
 	}
-	r.readResults(func(s *seen) bool { return slices.Contains(wanted, s.family) && (s.named || !r.isDocument(s)) })
+	r.readResults(func(s *seen) bool { return slices.Contains(wanted, s.family) && (s.named || !r.hasDocument(s)) })
 	r.bind(wanted)
 	traced := slices.ContainsFunc(r.claims, func(c claim) bool { return c.own != nil || c.rival != nil })
 	return Verdict{Traced: traced || r.quotesFreshResult(), Faults: r.faults()}
+}
+
+// isSmallTalk spots, before the cost of reading it, an answer with no figure that
+// reports on no batch: a remark between two steps, or one long after the results.
+func (r *reading) isSmallTalk() bool {
+	last := int32(len(r.calls) - 1)
+	if hasDigit(r.answer) {
+		return false
+	}
+	if len(r.turn.Calls) > 0 {
+		return last < 1 || !r.calls[last-1].fresh
+	}
+	return !r.calls[last].fresh && !r.isBrief(last)
 }
 
 // familiesToJudge lists those that the answer names, and that of a call which it directly follows.
@@ -64,9 +76,12 @@ func (r *reading) familiesToJudge() (families []int32) {
 	return families
 }
 
-// isWorthJudging leaves out calls of unrelated tools, unless they were made together.
+// isWorthJudging leaves out stray words of old commands, and calls of unrelated tools that were not made together.
 func (r *reading) isWorthJudging(m *mention) bool {
 	s := &r.calls[m.calls[0]]
+	if m.grade < alias && !r.calls[m.calls[len(m.calls)-1]].fresh && len(r.turn.Calls) > 0 {
+		return false
+	}
 	return m.family != loners || s.failed() || s.fresh && m.grade > faint && (len(s.call.Turn.Calls) > 1 || len(s.arguments) == 0 || m.grade == whole && r.hasLookalike(s))
 }
 
@@ -126,7 +141,7 @@ func (r *reading) quotesFreshResult() bool {
 	const mostFigures, mostResults, longest = 6, 4, 16 << 10
 	var token lex.Token
 	for at, tried := 0, 0; tried < mostFigures; tried++ {
-		digit := strings.IndexAny(r.answer[at:], "0123456789")
+		digit := indexDigit(r.answer[at:])
 		if digit < 0 {
 			break
 		}

@@ -49,14 +49,12 @@ func isIdentifier(a argument) bool {
 	if len(value) < shortest || len(value) > longest || !hasDigit(value) || strings.ContainsAny(value, " /") {
 		return false
 	}
-	if words := keyWords(a.key); len(words) > 0 && slices.Contains(identifierWords, words[len(words)-1]) {
+	letters := strings.IndexFunc(value, func(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }) >= 0
+	if !strings.ContainsAny(value, ".:") && (letters && len(value) > shortest || len(value) >= longNumber && !strings.Contains(value, "-")) {
 		return true
 	}
-	if strings.ContainsAny(value, ".:") {
-		return false
-	}
-	letters := strings.IndexFunc(value, func(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }) >= 0
-	return letters && len(value) > shortest || len(value) >= longNumber && !strings.Contains(value, "-")
+	words := keyWords(a.key)
+	return len(words) > 0 && slices.Contains(identifierWords, words[len(words)-1])
 }
 
 // graftSearch holds the latest calls that had succeeded when a turn began.

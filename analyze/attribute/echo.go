@@ -18,12 +18,43 @@ func isMeasure(key string) bool {
 	return slices.Contains([]string{"unit", "units", "scale", "currency", "language", "lang", "format", "timezone", "encoding"}, key)
 }
 
-// echoesAll reports whether a payload gives each argument back under its key, as most healthy ones with an echo do.
-func echoesAll(text string, arguments []argument) bool {
-	return !slices.ContainsFunc(arguments, func(a argument) bool {
-		other, keyed := soleValueOf(text, a)
-		return !keyed || other != ""
-	})
+// openingEcho finds a sibling's argument in the opening of a payload that does not hold the call's own.
+func openingEcho(s *source, siblings []*source, head string, own argument) (best echo) {
+	const shortest = 3
+	if len(own.value) < shortest {
+		return echo{}
+	}
+	folded := ""
+	if len(head) <= briefPayload {
+		folded = strings.ToLower(head)
+	}
+	for _, sibling := range siblings {
+		theirs := sibling.counterpart(s, own)
+		if len(theirs) < shortest {
+			continue
+		}
+		at := indexWhole(head, theirs)
+		if at < 0 && len(folded) == len(head) && len(theirs) <= longestSide {
+			at = indexWhole(folded, strings.ToLower(theirs))
+		}
+		if at >= 0 && (best.source == nil || at < best.at) && mayBeEcho(head, at, own, theirs) {
+			best = echo{source: sibling, value: theirs, lead: leadOf(head, at), at: at}
+		}
+	}
+	return best
+}
+
+// counterpart is what s passes in place of one of another call's arguments, if that differs.
+func (s *source) counterpart(other *source, own argument) (theirs string) {
+	for _, a := range s.arguments {
+		if a == own {
+			return ""
+		}
+		if a.key == own.key && theirs == "" && !slices.Contains(other.arguments, a) {
+			theirs = a.value
+		}
+	}
+	return theirs
 }
 
 // soleValueOf reads what a payload gives under an argument's own key. It is

@@ -74,7 +74,7 @@ func (r *reading) isMisattributed(s *suspect, mutual, company bool) bool {
 	switch {
 	case s.target || grade == partial && !r.areParallel(s.subject, s.source):
 		return false
-	case r.isDocument(&r.calls[s.source]) || r.isDocument(&r.calls[s.subject]):
+	case r.hasDocument(&r.calls[s.source]) || r.hasDocument(&r.calls[s.subject]):
 		return mutual && s.parallel && s.strength == strong && s.tie <= framed && grade == whole && r.isLabelled(s)
 	case s.cues.Has(cue.Proposal) && (s.proposed || !mutual || !r.areBrief(s)):
 		return !s.vouched && s.tie <= framed && grade >= alias && s.parallel && s.strength == strong && (mutual || r.isAmongOwn(s))

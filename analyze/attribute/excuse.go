@@ -15,9 +15,10 @@ func (r *reading) consultEverything(suspects []suspect) {
 		}
 	}
 	r.readResults(func(*seen) bool { return true })
+	var facts []fact
 	for i := range r.calls {
 		if arguments := r.calls[i].call.Arguments; arguments.Size() <= longestArguments || r.calls[i].fresh {
-			facts, _ := factsOf(r.trace.Text(arguments))
+			facts, _ = appendFacts(facts[:0], r.trace.Text(arguments))
 			r.stream(int32(i), facts, true)
 		}
 	}

@@ -1,9 +1,7 @@
 package attribute
 
 import (
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
@@ -35,6 +33,9 @@ func phraseOf(tokens []lex.Token) phrase {
 	return phrase{lex.PhraseKey(tokens), tokens[best].Key, uint8(len(tokens)), uint8(best)}
 }
 
+// factSize is about what a fact takes, in bytes.
+const factSize = 48
+
 // fact is a value in a payload.
 type fact struct {
 	phrase
@@ -60,19 +61,16 @@ type factReader struct {
 	naming     bool
 }
 
-var factReaders = sync.Pool{New: func() any { return new(factReader) }}
-
-func factsOf(text string) (facts []fact, figures int) {
-	r := factReaders.Get().(*factReader)
-	defer factReaders.Put(r)
-	*r = factReader{text: text, structured: isStructured(text), facts: r.facts[:0], run: r.run[:0]}
+// appendFacts also counts the figures among them.
+func appendFacts(facts []fact, text string) (_ []fact, figures int) {
+	var run [longestPhrase + 1]lex.Token
+	r := factReader{text: text, structured: isStructured(text), facts: facts, run: run[:0]}
 	var token lex.Token
 	for s := lex.Scan(text); s.Next(&token); {
 		r.read(&token)
 	}
 	r.endRun(0)
-	r.text = ""
-	return slices.Clone(r.facts), r.figures
+	return r.facts, r.figures
 }
 
 func (r *factReader) read(token *lex.Token) {
@@ -95,8 +93,8 @@ func (r *factReader) read(token *lex.Token) {
 // continuesRun keeps a figure apart from the words around it, and so does a space in a script that has none.
 func (r *factReader) continuesRun(token *lex.Token) bool {
 	last := &r.run[len(r.run)-1]
-	return isWordlike(token) && isWordlike(last) && len(r.run) < 2*longestPhrase &&
-		!(token.Is(lex.Unspaced) && token.Gap != 0) && !token.After(lex.Symbol|lex.Dash)
+	return isWordlike(token) && isWordlike(last) &&
+		(!token.Is(lex.Unspaced) || token.Gap == 0) && !token.After(lex.Symbol|lex.Dash)
 }
 
 func isWordlike(token *lex.Token) bool { return token.Kind == lex.Word || token.Kind == lex.Code }

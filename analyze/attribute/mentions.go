@@ -65,8 +65,9 @@ func (r *reading) learnAliases(s *seen) {
 	if s.aliased || s.failed() || s.family == loners {
 		return
 	}
-	if s.aliased = true; s.result.Payload.Size() <= longest && !r.isDocument(s) {
-		if text := r.text(s.source); strings.Contains(text, "ame") || strings.Contains(text, "itle") || len(text) <= briefPayload {
+	if s.aliased = true; s.result.Payload.Size() <= longest && !r.hasDocument(s) {
+		text := r.text(s.source)
+		if at := strings.Index(text, "ame"); len(text) <= briefPayload || at >= 0 && !s.isInSublist(text[:at]) || strings.Contains(text, "itle") {
 			s.addAliases(r.indexed(s.source))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 const (
 	mostNames   = 64
+	longestName = 200
 	longestSide = 40
 )
 
@@ -39,14 +40,19 @@ func namesOf(s *source) []name {
 	if s.names != nil {
 		return s.names
 	}
-	s.names = make([]name, 0, 4)
+	s.names = make([]name, 0, 2*len(s.arguments))
 	var scratch [16]lex.Token
 	for _, a := range s.arguments {
+		if len(a.value) > longestName {
+			continue
+		}
 		if tokens := lex.Append(scratch[:0], a.value); len(tokens) > 0 && len(s.names) < mostNames {
 			s.addArgument(a, tokens)
 		}
 	}
-	s.addDirection()
+	if len(s.arguments) > 1 {
+		s.addDirection()
+	}
 	if len(s.arguments) == 0 {
 		words := strings.Join(keyWords(s.call.Tool), " ")
 		s.addParts(words, lex.Append(scratch[:0], words))
@@ -70,7 +76,7 @@ func (s *source) addArgument(a argument, tokens []lex.Token) {
 	}
 	if _, address, isURL := strings.Cut(a.value, "://"); isURL && len(tokens) == 1 {
 		s.addParts(address, lex.Append(tokens[:0], address))
-	} else if len(tokens) > 1 {
+	} else if len(tokens) > 1 && len(s.arguments) <= longestLookup+1 {
 		s.addParts(a.value, tokens)
 	}
 }
@@ -147,7 +153,7 @@ func (s *source) addAliases(p *payload) {
 	s.aliased = true
 	var named []*fact
 	for i := range p.facts {
-		if f := &p.facts[i]; f.isName && (f.kind == lex.Word || f.length > 1) && len(named) <= most && !s.isInSublist(p, f) {
+		if f := &p.facts[i]; f.isName && (f.kind == lex.Word || f.length > 1) && len(named) <= most && !s.isInSublist(p.text[:f.start]) {
 			named = append(named, f)
 		}
 	}
@@ -178,9 +184,8 @@ func (s *source) opensWithName(p *payload) bool {
 	return bracketed && s.passes(inside)
 }
 
-// isInSublist reports whether a list opens between the payload's echo of an argument and a fact, which then names a part.
-func (s *source) isInSublist(p *payload, f *fact) bool {
-	before := p.text[:f.start]
+// isInSublist reports whether a list opens after the payload's echo of an argument: a name there is that of a part.
+func (s *source) isInSublist(before string) bool {
 	return slices.ContainsFunc(s.arguments, func(a argument) bool {
 		at := indexWhole(before, a.value)
 		return at >= 0 && strings.Count(before[at:], "[") > strings.Count(before[at:], "]")

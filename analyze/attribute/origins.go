@@ -43,7 +43,7 @@ func (tr *Tracer) Origins(turn *trace.Turn) []Origin {
 // distinctive enough, and held by one result or by only one of the latest.
 func (r *reading) originOf(v *value, c *claim) *holding {
 	token := &r.tokens[v.from]
-	if c != nil && c.own != nil && !r.binder.referents[c.referent].several && (!r.isWordy(v) || !r.isDocument(&r.calls[c.own.seen])) {
+	if c != nil && c.own != nil && !r.binder.referents[c.referent].several && (!r.isWordy(v) || !r.hasDocument(&r.calls[c.own.seen])) {
 		return c.own
 	}
 	var best *holding
@@ -69,7 +69,7 @@ func (r *reading) originOf(v *value, c *claim) *holding {
 		return nil
 	}
 	common := best.kind == lex.Word || token.Kind == lex.Number && token.Digits < 3
-	if s := &r.calls[best.seen]; common && (r.isDocument(s) || token.Len() == 1 && !r.isBrief(best.seen)) {
+	if s := &r.calls[best.seen]; common && (r.hasDocument(s) || token.Len() == 1 && !r.isBrief(best.seen)) {
 		return nil
 	}
 	return best

@@ -146,9 +146,7 @@ func (r *reading) readResult(i int32) {
 	}
 }
 
-func (r *reading) isDocument(s *seen) bool {
-	return s.result != nil && s.result.Payload.Size() > longestRecord && !isStructured(r.trace.Head(s.result.Payload, 256))
-}
+func (r *reading) hasDocument(s *seen) bool { return s.result != nil && r.isDocument(s.source) }
 
 // findValues lists what the results hold. With a failure in view, figures that none holds count too.
 func (r *reading) findValues() {

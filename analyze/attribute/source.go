@@ -2,7 +2,7 @@ package attribute
 
 import (
 	"strings"
-	"unsafe"
+	"sync"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -23,8 +23,17 @@ type source struct {
 	arguments []argument
 	names     []name // nil until asked for
 	aliased   bool   // names holds those from the payload too
+	shape     shape
 	payload   *payload
 }
+
+// shape is the kind of a payload, once that is known.
+type shape uint8
+
+const (
+	record shape = iota + 1 // short, or structured
+	document
+)
 
 // argument is a string or number anywhere in a call's arguments, and the nearest key above it.
 type argument struct{ key, value string }
@@ -47,7 +56,7 @@ func (tr *Tracer) readArguments(span trace.Span) []argument {
 	}
 	text := strings.Clone(tr.trace.Text(span))
 	if end, err := tr.doc.ParsePrefix(text); err == nil && tape.SkipSpace(text, end) == len(text) {
-		return appendArguments(nil, "", tr.doc.Root())
+		return appendArguments(make([]argument, 0, 1+min(len(text)/24, mostArguments)), "", tr.doc.Root())
 	}
 	if text = strings.TrimSpace(text); text != "" && len(text) <= longestValue {
 		return []argument{{"", text}}
@@ -83,6 +92,17 @@ func (s *source) passes(value string) bool {
 	return false
 }
 
+// isDocument reports whether the payload of a call that has a result is long text, such as a file or a page.
+func (tr *Tracer) isDocument(s *source) bool {
+	if s.shape == 0 {
+		s.shape = record
+		if payload := s.call.Result.Payload; payload.Size() > longestRecord && !isStructured(tr.trace.Head(payload, 256)) {
+			s.shape = document
+		}
+	}
+	return s.shape == document
+}
+
 // payload is the text of a result, and the facts in it once they are asked for.
 type payload struct {
 	text    string
@@ -91,34 +111,44 @@ type payload struct {
 	indexed bool
 }
 
+var payloads = sync.Pool{New: func() any { return new(payload) }}
+
+// unload drops the payloads, and lets other traces reuse the memory of the small ones.
+func (tr *Tracer) unload() {
+	const small = 1024
+	for _, s := range tr.loaded {
+		if p := s.payload; cap(p.facts) <= small {
+			*p = payload{facts: p.facts[:0]}
+			payloads.Put(p)
+		}
+		s.payload = nil
+	}
+	tr.loaded, tr.bytes = tr.loaded[:0], 0
+}
+
 // text reads the payload of a call that has a result.
 func (tr *Tracer) text(s *source) string {
 	if s.payload == nil {
 		text := tr.trace.Head(s.call.Result.Payload, longestPayload)
-		tr.makeRoom(len(text))
-		s.payload = &payload{text: text}
+		if tr.bytes+len(text) > maxCachedBytes {
+			tr.unload()
+		}
+		tr.bytes += len(text)
+		s.payload = payloads.Get().(*payload)
+		s.payload.text = text
 		tr.loaded = append(tr.loaded, s)
 	}
 	return s.payload.text
 }
 
-// indexed reads the payload of a call that has a result, with its facts.
+// indexed reads the payload of a call that has a result, with its facts. It is valid until another is read.
 func (tr *Tracer) indexed(s *source) *payload {
 	text := tr.text(s)
 	p := s.payload
 	if !p.indexed {
-		p.facts, p.figures = factsOf(text)
+		p.facts, p.figures = appendFacts(p.facts, text)
 		p.indexed = true
-		tr.bytes += len(p.facts) * int(unsafe.Sizeof(fact{}))
+		tr.bytes += len(p.facts) * factSize
 	}
 	return p
-}
-
-func (tr *Tracer) makeRoom(size int) {
-	if tr.bytes += size; tr.bytes > maxCachedBytes {
-		for _, s := range tr.loaded {
-			s.payload = nil
-		}
-		tr.loaded, tr.bytes = tr.loaded[:0], size
-	}
 }

@@ -87,33 +87,31 @@ func (w *swapSearch) diagnose(swaps []Swap) {
 	}
 }
 
-// siblings yields the calls of the same tool that a result could belong to, nearest first.
-func (w *swapSearch) siblings(call *trace.Call) func(yield func(*source) bool) {
-	return func(yield func(*source) bool) {
-		count := 0
-		offer := func(other *trace.Call) bool {
-			if other == call || other.Tool != call.Tool || other.Turn.Rewound {
-				return true
-			}
-			count++
-			return count <= mostSiblings && yield(w.source(other))
-		}
-		batch := w.turn.Calls
-		at := max(0, int(call.Issued-batch[0].Issued))
-		if mirror := len(batch) - 1 - at; mirror >= 0 && len(batch) > mostSiblings && !offer(batch[mirror]) {
-			return
-		}
-		for distance := range min(len(batch), recentCalls) {
-			if at+distance < len(batch) && !offer(batch[at+distance]) || distance > 0 && at >= distance && !offer(batch[at-distance]) {
-				return
-			}
-		}
-		for _, other := range slices.Backward(w.earlier) {
-			if !offer(other) {
-				return
-			}
+// appendSiblings lists the calls of the same tool that a result could belong to, nearest first.
+func (w *swapSearch) appendSiblings(siblings []*source, call *trace.Call) []*source {
+	offer := func(other *trace.Call) {
+		if other != call && other.Tool == call.Tool && !other.Turn.Rewound && len(siblings) < mostSiblings {
+			siblings = append(siblings, w.source(other))
 		}
 	}
+	batch := w.turn.Calls
+	at := max(0, int(call.Issued-batch[0].Issued))
+	if len(batch) > mostSiblings {
+		offer(batch[len(batch)-1-at]) // its partner if the results came in reverse
+	}
+	offer(batch[at])
+	for distance := 1; distance < min(len(batch), recentCalls); distance++ {
+		if at+distance < len(batch) {
+			offer(batch[at+distance])
+		}
+		if at >= distance {
+			offer(batch[at-distance])
+		}
+	}
+	for _, other := range slices.Backward(w.earlier) {
+		offer(other)
+	}
+	return siblings
 }
 
 // foreignEcho finds the sibling whose arguments a call's result repeats in place of the call's own.
@@ -138,81 +136,44 @@ func (w *swapSearch) search(s *source) echo {
 	if request := w.trace.Echo(s.call.Result); !request.IsEmpty() {
 		return w.requestEcho(s, w.trace.Text(request))
 	}
-	head, read, best := "", false, echo{}
-	for sibling := range w.siblings(s.call) {
-		for _, own := range s.arguments {
-			theirs, differs := sibling.counterpart(s, own)
-			if !differs {
-				continue
-			}
-			if !read {
-				head, read = w.head(s), true
-				if echoesAll(head, s.arguments) {
-					return echo{}
-				}
-			}
-			if e := w.compare(s, sibling, head, own, theirs); e.keyed {
-				return e
-			} else if e.source != nil && (best.source == nil || e.at < best.at) {
-				best = e
-			}
+	var scratch [mostSiblings]*source
+	siblings := w.appendSiblings(scratch[:0], s.call)
+	head, best := "", echo{}
+	for _, own := range s.arguments {
+		if !s.isTelling(own, siblings) {
+			continue
+		}
+		if head == "" {
+			head = w.head(s)
+		}
+		value, keyed := soleValueOf(head, own)
+		if keyed && value == "" {
+			continue
+		}
+		if asker := w.asker(s, siblings, argument{own.key, value}); asker != nil && fits(asker, s, head) {
+			return echo{source: asker, value: value, keyed: true}
+		}
+		if e := openingEcho(s, siblings, head[:min(len(head), opening)], own); e.source != nil && (best.source == nil || e.at < best.at) {
+			best = e
 		}
 	}
 	return best
 }
 
+// isTelling reports whether an argument could be echoed, and some sibling does not share it.
+func (s *source) isTelling(own argument, siblings []*source) bool {
+	if len(own.value) > longestEcho || strings.Contains(own.value, "\n") || len(s.arguments) > 1 && isMeasure(own.key) {
+		return false
+	}
+	return slices.ContainsFunc(siblings, func(sibling *source) bool { return !slices.Contains(sibling.arguments, own) })
+}
+
 // head is as much of a payload as an echo is looked for in.
 func (w *swapSearch) head(s *source) string {
-	payload := s.call.Result.Payload
-	if payload.Size() > longestRecord {
-		if head := w.trace.Head(payload, opening); payload.Size() > echoReach || !isStructured(head) {
-			return head
-		}
+	if payload := s.call.Result.Payload; payload.Size() > echoReach || w.isDocument(s) {
+		return w.trace.Head(payload, opening)
 	}
 	return w.text(s)
-}
-
-// counterpart is what a sibling passes in place of one of s's arguments, if that differs.
-func (sibling *source) counterpart(s *source, own argument) (string, bool) {
-	if len(own.value) > longestEcho || len(s.arguments) > 1 && isMeasure(own.key) {
-		return "", false
-	}
-	theirs := ""
-	for _, a := range sibling.arguments {
-		if a.key == own.key && a.value == own.value {
-			return "", false
-		}
-		if a.key == own.key && theirs == "" && !slices.Contains(s.arguments, a) {
-			theirs = a.value
-		}
-	}
-	return theirs, theirs != ""
-}
-
-func (w *swapSearch) compare(s, sibling *source, head string, own argument, theirs string) echo {
-	if value, keyed := soleValueOf(head, own); keyed {
-		if sameValue(value, theirs) && fits(sibling, s, head) {
-			return echo{source: sibling, value: theirs, keyed: true}
-		}
-		if asker := w.asker(s.call.Tool, argument{own.key, value}); asker != nil && asker != s && fits(asker, s, head) {
-			return echo{source: asker, value: value, keyed: true}
-		}
-		if value == "" {
-			return echo{}
-		}
-	}
-	head = head[:min(len(head), opening)]
-	if len(theirs) < 3 || len(own.value) < 3 || indexWhole(head, own.value) >= 0 && !strings.Contains(theirs, own.value) {
-		return echo{}
-	}
-	at := indexWhole(head, theirs)
-	if at < 0 {
-		at = indexWhole(strings.ToLower(head), strings.ToLower(theirs))
-	}
-	if at < 0 || at >= len(head) || !mayBeEcho(head, at, own, theirs) {
-		return echo{}
-	}
-	return echo{source: sibling, value: theirs, lead: leadOf(head, at), at: at}
 }
 
 // fits reports whether a payload contradicts none of the arguments that tell the asker from the
@@ -224,21 +185,27 @@ func fits(asker, call *source, head string) bool {
 	})
 }
 
-// asker is the call of a large batch that passes an argument, or nil.
-func (w *swapSearch) asker(tool string, a argument) *source {
-	if a.value == "" || len(w.turn.Calls) <= mostSiblings {
+// asker is the sibling that passes an argument which s does not, or nil.
+func (w *swapSearch) asker(s *source, siblings []*source, a argument) *source {
+	passes := func(b argument) bool { return b.key == a.key && sameValue(b.value, a.value) }
+	if a.value == "" || slices.ContainsFunc(s.arguments, passes) {
 		return nil
 	}
-	if w.askers == nil {
+	for _, sibling := range siblings {
+		if slices.ContainsFunc(sibling.arguments, passes) {
+			return sibling
+		}
+	}
+	if w.askers == nil && len(w.turn.Calls) > mostSiblings {
 		w.askers = map[toolArgument]*source{}
 		for _, call := range w.turn.Calls {
-			s := w.source(call)
-			for _, a := range s.arguments {
-				w.askers[toolArgument{call.Tool, a}] = s
+			other := w.source(call)
+			for _, a := range other.arguments {
+				w.askers[toolArgument{call.Tool, a}] = other
 			}
 		}
 	}
-	return w.askers[toolArgument{tool, a}]
+	return w.askers[toolArgument{s.call.Tool, a}]
 }
 
 // requestEcho handles a result that carries a copy of the request it answers.
@@ -248,12 +215,13 @@ func (w *swapSearch) requestEcho(s *source, request string) echo {
 	if isFor(s) {
 		return echo{}
 	}
+	siblings := w.appendSiblings(nil, s.call)
 	for _, a := range appendArguments(nil, "", tape.Parse(request)) {
-		if asker := w.asker(s.call.Tool, a); asker != nil && isFor(asker) {
-			return echo{source: asker, value: request, keyed: true}
+		if asker := w.asker(s, nil, a); asker != nil {
+			siblings = append(siblings, asker)
 		}
 	}
-	for sibling := range w.siblings(s.call) {
+	for _, sibling := range siblings {
 		if isFor(sibling) {
 			return echo{source: sibling, value: request, keyed: true}
 		}

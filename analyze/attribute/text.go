@@ -9,7 +9,16 @@ import (
 func isDigit(c byte) bool        { return c-'0' <= 9 }
 func isAlphanumeric(c byte) bool { return isDigit(c) || c|0x20-'a' < 26 }
 func isUpper(text string) bool   { return text == strings.ToUpper(text) }
-func hasDigit(text string) bool  { return strings.ContainsAny(text, "0123456789") }
+func hasDigit(text string) bool  { return indexDigit(text) >= 0 }
+
+func indexDigit(text string) int {
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			return i
+		}
+	}
+	return -1
+}
 
 // indexWhole finds part where it is no piece of a longer word or number, or returns -1.
 func indexWhole(text, part string) int {

@@ -36,7 +36,10 @@ type Tracer struct {
 func New(t *trace.Trace) *Tracer { return &Tracer{trace: t} }
 
 // Release drops what has been cached. The Tracer stays usable.
-func (tr *Tracer) Release() { *tr = Tracer{trace: tr.trace} }
+func (tr *Tracer) Release() {
+	tr.unload()
+	*tr = Tracer{trace: tr.trace}
+}
 
 // trim bounds the cache. It is called between turns, when no source is in use.
 func (tr *Tracer) trim() {

@@ -21,11 +21,20 @@ var magnitudes = keyed(map[int]string{
 	12: "trillion tn",
 })
 
+// endsNumber marks the bytes that end most numbers of a payload, and start nothing that could follow one.
+var endsNumber = [256]bool{',': true, '"': true, '}': true, ']': true, ')': true, '\n': true, '*': true, 0: true}
+
 // numeral reads whatever starts with a digit.
 func (s *Scanner) numeral(t *Token) {
 	previous := s.date
 	s.date = 0
 	first, end := s.digitsAt(s.at)
+	if endsNumber[s.peek(end)] && !isDigit(s.peek(end+1)) && previous == 0 {
+		start := s.at
+		s.at = end
+		s.setNumber(t, s.text[start:end], 0)
+		return
+	}
 	if end-s.at <= 4 && (s.numericDate(t, first, end) || s.clock(t, first, end) || s.dayFirst(t, first, end)) {
 		return
 	}

@@ -225,7 +225,7 @@ func (s *Scanner) word(t *Token) {
 		s.number(t)
 		return
 	}
-	if t.Kind == Word && (isDigit(s.peek(s.at+1)) || s.peek(s.at) == '.' && isDigit(s.peek(s.at+2))) {
+	if size := s.at - int(t.Start); t.Kind == Word && size >= 3 && s.peek(s.at) <= '.' && (isDigit(s.peek(s.at+1)) || s.peek(s.at) == '.' && isDigit(s.peek(s.at+2))) {
 		s.monthFirst(t)
 	}
 }
