@@ -68,7 +68,7 @@ func (tr *Tracer) newGraftSearch(turn *trace.Turn) *graftSearch {
 	g := &graftSearch{Tracer: tr, turn: turn}
 	first := int(turn.Calls[0].Issued) - 1
 	for _, call := range tr.trace.Calls[max(0, first-recentCalls):first] {
-		if result := resultBefore(call, turn); result != nil && result.Status == trace.OK && !call.Turn.Rewound {
+		if result := resultBefore(call, turn); result != nil && result.Status == trace.OK && result.Payload.Size() <= longestPayload && !call.Turn.Rewound {
 			g.earlier = append(g.earlier, tr.source(call))
 		}
 	}

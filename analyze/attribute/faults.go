@@ -77,3 +77,6 @@ func (r *reading) passage(s *suspect) Span {
 	start := int(sentence.End) - len(strings.TrimLeft(text, " \t"))
 	return Span{start, start + len(strings.TrimSpace(text))}
 }
+
+// pair is a subject, and the call whose values it was given.
+type pair struct{ subject, source int32 }

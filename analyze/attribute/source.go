@@ -13,8 +13,8 @@ const (
 	longestArguments = 8 << 10
 	longestValue     = 400
 	mostArguments    = 48
-	// longestPayload is how much of a payload is searched.
-	longestPayload = 8 << 20
+	// longestPayload is how much of a payload is searched. No value is held against a call with a longer one.
+	longestPayload = 2 << 20
 )
 
 // source is what has been worked out about one call.
@@ -111,16 +111,17 @@ type payload struct {
 	indexed bool
 }
 
-var payloads = sync.Pool{New: func() any { return new(payload) }}
+// payloads are kept apart by size, so that a small one never holds the memory of a large one.
+var payloads [2]sync.Pool
 
-// unload drops the payloads, and lets other traces reuse the memory of the small ones.
+func poolFor(text string) *sync.Pool { return &payloads[min(1, len(text)/(8<<10))] }
+
+// unload drops the payloads, and lets their memory be reused.
 func (tr *Tracer) unload() {
-	const small = 1024
 	for _, s := range tr.loaded {
-		if p := s.payload; cap(p.facts) <= small {
-			*p = payload{facts: p.facts[:0]}
-			payloads.Put(p)
-		}
+		pool := poolFor(s.payload.text)
+		*s.payload = payload{facts: s.payload.facts[:0]}
+		pool.Put(s.payload)
 		s.payload = nil
 	}
 	tr.loaded, tr.bytes = tr.loaded[:0], 0
@@ -134,7 +135,9 @@ func (tr *Tracer) text(s *source) string {
 			tr.unload()
 		}
 		tr.bytes += len(text)
-		s.payload = payloads.Get().(*payload)
+		if s.payload, _ = poolFor(text).Get().(*payload); s.payload == nil {
+			s.payload = new(payload)
+		}
 		s.payload.text = text
 		tr.loaded = append(tr.loaded, s)
 	}

@@ -87,6 +87,9 @@ func (r *reading) suspectOf(index int) (s suspect, ok bool) {
 			s.subject, closest = call, likeness
 		}
 	}
+	if result := r.calls[s.subject].result; result != nil && result.Payload.Size() > longestPayload {
+		return s, false
+	}
 	if c.rival != nil {
 		s.source = c.rival.seen
 		return s, !r.calls[s.source].failed()

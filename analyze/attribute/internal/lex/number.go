@@ -88,6 +88,7 @@ type groups struct {
 func (s *Scanner) groupsAt(at int) groups {
 	_, end := s.digitsAt(at)
 	g := groups{end: end, head: end - at, headEnd: end, leadingZero: s.text[at] == '0'}
+	inList := s.peek(at-1) == ',' && isDigit(s.peek(at-2))
 	for g.end+1 < len(s.text) && g.count < 8 {
 		separator, size := rune(s.text[g.end]), 1
 		if separator >= utf8.RuneSelf {
@@ -95,7 +96,7 @@ func (s *Scanner) groupsAt(at int) groups {
 		}
 		_, next := s.digitsAt(g.end + size)
 		digits := next - g.end - size
-		if digits == 0 || !g.continuesWith(separator, digits) {
+		if digits == 0 || separator == ',' && inList || !g.continuesWith(separator, digits) {
 			break
 		}
 		if g.count++; g.count == 1 {

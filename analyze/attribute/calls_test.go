@@ -1,0 +1,108 @@
+package attribute_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+// swapsIn lists each swap as "call<source".
+func swapsIn(t *trace.Trace) (found []string) {
+	tracer := attribute.New(t)
+	for _, turn := range t.Turns {
+		for _, swap := range tracer.Swaps(turn) {
+			found = append(found, fmt.Sprintf("%d<%d", swap.Call.Issued, swap.Source.Issued))
+		}
+	}
+	return found
+}
+
+// pair is two calls of one tool, each with its arguments and its result.
+func pair(first, firstResult, second, secondResult string) []lookup {
+	return []lookup{{"get", first, firstResult}, {"get", second, secondResult}}
+}
+
+func TestExchangedPayloadsAreFound(t *testing.T) {
+	for name, lookups := range map[string][]lookup{
+		"same key":        pair(`{"isbn":"111"}`, `{"pages":9,"isbn":"222"}`, `{"isbn":"222"}`, `{"pages":4,"isbn":"111"}`),
+		"numbers":         pair(`{"id":1}`, `{"id":2,"next":1}`, `{"id":2}`, `{"id":1.0,"next":2}`),
+		"another key":     pair(`{"q":"Ghent"}`, `{"location":"Lille"}`, `{"q":"Lille"}`, `{"location":"Ghent"}`),
+		"plain text":      pair(`{"q":"ghent"}`, `Forecast for Lille: rain`, `{"q":"lille"}`, `Forecast for Ghent: fog`),
+		"a repr":          pair(`{"user":"ines"}`, `User(user='olu', age=3)`, `{"user":"olu"}`, `User(user='ines', age=4)`),
+		"JSON in JSON":    pair(`{"p":{"sym":"AB"}}`, `[{"text":"{\"sym\": \"CD\"}"}]`, `{"p":{"sym":"CD"}}`, `[{"text":"{\"sym\": \"AB\"}"}]`),
+		"opposite routes": pair(`{"from":"a","to":"b"}`, `{"from":"b","to":"a"}`, `{"from":"b","to":"a"}`, `{"from":"a","to":"b"}`),
+	} {
+		if got := swapsIn(ask("?").batch(lookups...).trace(t)); !slices.Equal(got, []string{"1<2", "2<1"}) {
+			t.Errorf("%s, in one batch: got %v", name, got)
+		}
+		if got := swapsIn(ask("?").each(lookups...).trace(t)); !slices.Equal(got, []string{"2<1"}) {
+			t.Errorf("%s, in two turns: got %v", name, got)
+		}
+	}
+}
+
+func TestResultsThatOnlyMentionSiblingsAreLeftAlone(t *testing.T) {
+	for name, lookups := range map[string][]lookup{
+		"echoes":      pair(`{"id":"a1"}`, `{"id":"a1","see":"b2"}`, `{"id":"b2"}`, `{"id":"b2","see":"a1"}`),
+		"spouses":     pair(`{"name":"Ines"}`, `{"spouse":"Olu"}`, `{"name":"Olu"}`, `{"spouse":"Ines"}`),
+		"translation": pair(`{"text":"chat"}`, `cat`, `{"text":"cat"}`, `chat`),
+		"conversion":  pair(`{"n":1,"unit":"mi"}`, `{"value":1.6,"unit":"km"}`, `{"n":8,"unit":"km"}`, `{"value":5,"unit":"mi"}`),
+		"redirect":    pair(`{"city":"Bombay"}`, `{"city":"Mumbai"}`, `{"city":"Mumbai"}`, `{"city":"Mumbai"}`),
+		"links":       pair(`{"path":"a.md"}`, `To build it, read b.md first.`, `{"path":"b.md"}`, `Go back to a.md when done.`),
+		"longer ID":   pair(`{"q":"T-100"}`, `Ticket T-1000 is similar`, `{"q":"T-1000"}`, `Ticket T-10001 is similar`),
+	} {
+		if got := swapsIn(ask("?").batch(lookups...).trace(t)); got != nil {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestRotationInALargeBatch(t *testing.T) {
+	const size = 300
+	var lookups []lookup
+	for i := range size {
+		lookups = append(lookups, lookup{"get", fmt.Sprintf(`{"id":"k%d"}`, i), fmt.Sprintf(`{"id":"k%d"}`, (i+101)%size)})
+	}
+	tr := ask("?").batch(lookups...).trace(t)
+	swaps := attribute.New(tr).Swaps(lastTurn(tr))
+	if len(swaps) != size {
+		t.Fatalf("found %d swaps, want %d", len(swaps), size)
+	}
+	for i, swap := range swaps {
+		if swap.Source != tr.Calls[(i+101)%size] || swap.Mixup != attribute.Rotated {
+			t.Fatalf("call %d: got source %d and mix-up %d", i+1, swap.Source.Issued, swap.Mixup)
+		}
+	}
+}
+
+func TestGrafts(t *testing.T) {
+	loans := []lookup{
+		{"loans", `{"member":"M-17"}`, `{"copies":[{"copy_id":"CP4471"}],"branch":"East Wing 2","postcode":"40213"}`},
+		{"loans", `{"member":"M-52"}`, `{"copies":[{"copy_id":"CP9902"}],"branch":"Dock Road 8","postcode":"77105"}`},
+	}
+	for _, c := range []struct {
+		name, question, arguments, want string
+	}{
+		{"a sibling's copy", "Renew.", `{"member":"M-17","copy_ids":["CP9902"]}`, "CP9902"},
+		{"its own copy", "Renew.", `{"member":"M-17","copy_ids":["CP4471"]}`, ""},
+		{"both members", "Pass it on.", `{"member":"M-17","from":"M-52","copy_id":"CP9902"}`, ""},
+		{"the user gave it", "Lend CP9902 to the first.", `{"member":"M-17","copy_id":"CP9902"}`, ""},
+		{"a replacement", "Swap.", `{"member":"M-17","new_copy_id":"CP9902"}`, ""},
+		{"no identifier", "Move.", `{"member":"M-17","branch":"Dock Road 8","postcode":"77105"}`, ""},
+		{"unknown to all", "Renew.", `{"member":"M-17","copy_id":"CP0001"}`, ""},
+	} {
+		tr := ask(c.question).batch(loans...).batch(lookup{"renew", c.arguments, "done"}).trace(t)
+		got := ""
+		for _, graft := range attribute.New(tr).Grafts(lastTurn(tr)) {
+			if got = graft.Value; graft.Subject != tr.Calls[0] || graft.Source != tr.Calls[1] {
+				t.Errorf("%s: blamed calls %d and %d", c.name, graft.Subject.Issued, graft.Source.Issued)
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}

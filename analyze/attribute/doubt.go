@@ -1,0 +1,97 @@
+package attribute
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+)
+
+// staysOnSubject reports whether a sentence that names no subject is still about that of the one before.
+func (r *reading) staysOnSubject(s *suspect) bool {
+	if r.isAmongOwn(s) || r.opensWithPronoun(s) {
+		return true
+	}
+	start := r.Sentences[s.sentence].From
+	opening := &r.tokens[start]
+	if start < s.from && opening.Len() > 1 && !cue.Of(opening).Has(cue.Filler) && !r.calls[s.source].named {
+		return false // it may open with a name that was not recognised
+	}
+	newName := slices.ContainsFunc(r.tokens[min(s.from, max(start+1, s.from-nearby)):s.from], func(t lex.Token) bool { return t.Is(lex.Capital) && t.Len() > 1 })
+	return !newName && !r.cues(max(start, s.from-nearby), s.from).Has(cue.Ordinal) && (r.calls[s.source].named || s.strength == strong && s.parallel)
+}
+
+func (r *reading) opensWithPronoun(s *suspect) bool {
+	tokens := r.sentenceTokens(s.sentence)
+	return cue.In(tokens[:min(len(tokens), 3)]).Has(cue.Pronoun)
+}
+
+// mayBeRetry reports whether the source could be the same question, asked again in other words.
+func (r *reading) mayBeRetry(s *suspect) bool {
+	subject, source := &r.calls[s.subject], &r.calls[s.source]
+	if source.named || source.call.Turn.Index <= subject.call.Turn.Index {
+		return false
+	}
+	if slices.ContainsFunc(source.arguments, func(a argument) bool { return !subject.passes(a.value) && r.wasTold(flatten(a.value)) }) {
+		return false // the user asked about both
+	}
+	best := r.binder.referents[s.referent].best
+	return subject.failed() || !s.parallel || !hasDigit(r.spelling(best.from, best.to)) && r.areBrief(s) && !r.quotesOwn(s)
+}
+
+// quotesOwn reports whether the answer gives any value that the subject's result alone holds.
+func (r *reading) quotesOwn(s *suspect) bool {
+	return slices.ContainsFunc(r.around(s), func(c claim) bool { return c.referent == s.referent && c.own != nil && c.rival == nil })
+}
+
+// isAmongOwn reports whether the value shares its sentence with one that only the
+// subject's result holds: the subject is then beyond doubt.
+func (r *reading) isAmongOwn(s *suspect) bool {
+	return !r.isWordy(s.value) && !s.cues.Has(cue.Comparison) && slices.ContainsFunc(r.around(s), func(c claim) bool {
+		return c.referent == s.referent && c.sentence == s.sentence && c.own != nil && c.rival == nil && !r.isWordy(c.value) && r.tokens[c.from].Len() > 2
+	})
+}
+
+// areParallel reports whether two calls ask the same of different things, so that the words they differ in name them.
+func (r *reading) areParallel(a, b int32) bool {
+	x, y := &r.calls[a], &r.calls[b]
+	if x.call.Turn == y.call.Turn || len(x.arguments)+len(y.arguments) == 0 {
+		return true
+	}
+	shared, total := 0, 0
+	for i := range min(len(x.arguments), len(y.arguments)) {
+		others := strings.Fields(flatten(y.arguments[i].value))
+		words := strings.Fields(flatten(x.arguments[i].value))
+		for _, word := range words {
+			if slices.Contains(others, word) {
+				shared++
+			}
+		}
+		total += max(len(words), len(others))
+	}
+	return total <= 4 || 2*shared >= total
+}
+
+// sourceHasItsOwn reports whether a source named in the same sentence has its own value
+// for the field there. If it has none, the suspect may be that value.
+func (r *reading) sourceHasItsOwn(s *suspect) bool {
+	if !r.binder.referents[r.wholeOf(s)].calls.has(s.source) {
+		return true
+	}
+	return slices.ContainsFunc(r.around(s), func(c claim) bool {
+		ref := &r.binder.referents[c.referent]
+		given := cmp.Or(c.own, c.rival)
+		return c.sentence == s.sentence && given != nil && given.field == s.rival.field && !ref.several && ref.calls.has(s.source)
+	})
+}
+
+// wholeOf is the referent that covers all those of a shared sentence.
+func (r *reading) wholeOf(s *suspect) int32 {
+	at := s.referent
+	for !r.binder.referents[at].several {
+		at++
+	}
+	return at
+}
