@@ -77,6 +77,9 @@ func (tr *Tracer) newGraftSearch(turn *trace.Turn) *graftSearch {
 
 func (g *graftSearch) check(s *source) (Graft, bool) {
 	for _, name := range s.arguments {
+		if isSetting(name.key) {
+			continue
+		}
 		subject := g.lookupOf(s, name.value)
 		if subject == nil {
 			continue
@@ -124,7 +127,7 @@ func (g *graftSearch) lender(s, subject *source, name string, a argument) *sourc
 		return nil
 	}
 	from := g.earlier[at]
-	if g.holds(from, name) || g.namesBoth(s, subject, from) || !g.fillsSameField(subject, from, a) || g.combines(s, subject, name, a) {
+	if g.holds(from, name) || !s.singlesOut(subject, from) || !g.fillsSameField(subject, from, a) || g.combines(s, subject, name, a) {
 		return nil
 	}
 	for _, other := range g.earlier {
@@ -153,8 +156,10 @@ func (g *graftSearch) combines(s, subject *source, name string, a argument) bool
 	})
 }
 
-func (g *graftSearch) namesBoth(s, subject, from *source) bool {
-	return slices.ContainsFunc(from.arguments, func(a argument) bool { return !subject.passes(a.value) && s.passes(a.value) })
+// singlesOut reports whether s passes all that tells the subject from its sibling, and nothing that tells the sibling.
+func (s *source) singlesOut(subject, sibling *source) bool {
+	return !slices.ContainsFunc(sibling.arguments, func(a argument) bool { return !subject.passes(a.value) && s.passes(a.value) }) &&
+		!slices.ContainsFunc(subject.arguments, func(a argument) bool { return !isSetting(a.key) && !sibling.passes(a.value) && !s.passes(a.value) })
 }
 
 // fillsSameField reports whether the subject's result has a value of its own where the lender's has this one.

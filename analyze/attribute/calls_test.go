@@ -106,3 +106,14 @@ func TestGrafts(t *testing.T) {
 		}
 	}
 }
+
+func TestASharedSettingNamesNoSubject(t *testing.T) {
+	tr := ask("Run both.").each(
+		lookup{"start", `{"command":"make","wait":9000}`, "finished"},
+		lookup{"start", `{"command":"serve","wait":100}`, "running as job 4471"},
+		lookup{"poll", `{"job_id":4471,"wait":9000}`, "ok"},
+	).trace(t)
+	if grafts := attribute.New(tr).Grafts(lastTurn(tr)); grafts != nil {
+		t.Errorf("got %v", grafts)
+	}
+}

@@ -66,8 +66,17 @@ func appendFacts(facts []fact, text string) (_ []fact, figures int) {
 	var run [longestPhrase + 1]lex.Token
 	r := factReader{text: text, structured: isStructured(text), facts: facts, run: run[:0]}
 	var token lex.Token
-	for s := lex.Scan(text); s.Next(&token); {
-		r.read(&token)
+	for s := lex.Scan(text); ; r.read(&token) {
+		gap := lex.Gap(0)
+		for name, key, ok := s.Member(); ok; name, key, ok = s.Member() {
+			r.endRun(0)
+			r.setField(name, key)
+			gap = lex.Colon
+		}
+		if !s.Next(&token) {
+			break
+		}
+		token.Gap |= gap
 	}
 	r.endRun(0)
 	return r.facts, r.figures
@@ -128,9 +137,12 @@ func (r *factReader) setKey(key []lex.Token) {
 	if !r.structured && len(r.text) <= briefPayload && r.text[0]-'a' >= 26 && !r.keyed && strings.Count(r.text, ": ") == 1 {
 		return
 	}
-	last := key[len(key)-1].In(r.text)
-	r.field, r.keyed = uint32(lex.PhraseKey(key)>>16), true
-	r.naming = strings.HasSuffix(last, "ame") || strings.HasSuffix(last, "itle") || last == "company" || last == "label" || last == "product"
+	r.setField(key[len(key)-1].In(r.text), lex.PhraseKey(key))
+}
+
+func (r *factReader) setField(name string, key uint64) {
+	r.field, r.keyed = uint32(key>>16), true
+	r.naming = strings.HasSuffix(name, "ame") || strings.HasSuffix(name, "itle") || name == "company" || name == "label" || name == "product"
 }
 
 func (r *factReader) addToken(token *lex.Token) {

@@ -31,6 +31,9 @@ func (r *reading) findMentions() {
 	r.hits, r.counted = r.hits[:0], r.counted[:0]
 	for i := range r.calls {
 		s := &r.calls[i]
+		if !r.isInPlay(s) {
+			continue
+		}
 		namesOf(s.source)
 		r.learnAliases(s)
 		for n := range s.names {
@@ -58,6 +61,15 @@ func (r *reading) findMentions() {
 		rest = rest[n:]
 	}
 	r.dropNestedMentions()
+}
+
+// isInPlay leaves out the calls that could not be faulted: old ones with no sibling, and in a
+// remark between two steps of a long session, those of tools that have not just been used.
+func (r *reading) isInPlay(s *seen) bool {
+	if s.family == loners {
+		return s.fresh || r.failures
+	}
+	return len(r.turn.Calls) == 0 || len(r.calls) < recentCalls || s.fresh || r.calls[len(r.calls)-1].family == s.family
 }
 
 func (r *reading) learnAliases(s *seen) {

@@ -43,7 +43,7 @@ func namesOf(s *source) []name {
 	s.names = make([]name, 0, 2*len(s.arguments))
 	var scratch [16]lex.Token
 	for _, a := range s.arguments {
-		if len(a.value) > longestName {
+		if len(a.value) > longestName || isDigit(a.value[0]) && isSetting(a.key) {
 			continue
 		}
 		if tokens := lex.Append(scratch[:0], a.value); len(tokens) > 0 && len(s.names) < mostNames {

@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -75,11 +76,17 @@ func appendArguments(list []argument, key string, v tape.Value) []argument {
 			list = appendArguments(list, key, item)
 		}
 	case tape.String, tape.Number:
-		if len(list) < mostArguments && len(v.Raw()) <= longestValue && v.Raw() != `""` {
+		if len(list) < mostArguments && len(v.Raw()) <= longestValue && v.Text() != "" {
 			list = append(list, argument{key, v.Text()})
 		}
 	}
 	return list
+}
+
+// isSetting recognises the keys that say how a tool should work, and not what on.
+func isSetting(key string) bool {
+	return strings.HasPrefix(key, "max") || strings.HasSuffix(key, "_ms") ||
+		slices.Contains([]string{"limit", "offset", "timeout", "count", "page_size", "per_page", "top_k"}, key)
 }
 
 // passes reports whether the value is one of the call's arguments.

@@ -323,3 +323,24 @@ func keyed(lists map[int]string) map[uint64]int {
 	}
 	return table
 }
+
+// Member passes over the key of a JSON member if that comes next, as in `, "unit_price":`.
+// Half of a payload is keys, and this is quicker than reading them as tokens.
+func (s *Scanner) Member() (name string, key uint64, ok bool) {
+	text, at := s.text, s.at
+	for at < len(text) && marks[text[at]]&(Space|Newline|Comma|Quote|Open|Close|Colon) != 0 {
+		at++
+	}
+	if at == 0 || text[at-1] != '"' {
+		return "", 0, false
+	}
+	start := at
+	for key = keySeed; at < len(text) && (lower[text[at]] != 0 || text[at] == '_'); at++ {
+		key = (key ^ uint64(text[at])) * keyPrime
+	}
+	if at == start || at+1 >= len(text) || text[at] != '"' || text[at+1] != ':' {
+		return "", 0, false
+	}
+	s.at, s.date = at+2, 0
+	return text[start:at], key, true
+}

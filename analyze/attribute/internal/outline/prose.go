@@ -31,7 +31,7 @@ func (o *Outline) prose(start, end int, newline string, at place) (last int32) {
 	p := page{outer: at, open: make([]opener, 0, 8)}
 	for start < end {
 		line, _, _ := strings.Cut(o.text[start:end], newline)
-		body := strings.TrimLeft(line, " \t>")
+		body := strings.TrimLeftFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '>' })
 		indent := len(line) - len(body)
 		o.line++
 		if next, ok := o.embedded(&p, start+indent, end, newline == "\n"); ok {
@@ -68,7 +68,7 @@ func (o *Outline) embedded(p *page, start, end int, mayBeJSON bool) (next int, o
 }
 
 func (o *Outline) readLine(p *page, start int, body string, indent int) {
-	if strings.Trim(body, "-=_*|:+ `─┼") == "" || strings.HasPrefix(body, "```") {
+	if isRule(body) || strings.HasPrefix(body, "```") {
 		p.blank = true
 		if !strings.ContainsAny(body, "|+┼") {
 			p.columns = nil
@@ -92,6 +92,16 @@ func (o *Outline) readLine(p *page, start int, body string, indent int) {
 	last := o.sentences(start+marker, start+len(body), p.place(rank))
 	p.open = append(p.open, opener{last, rank, isLabel})
 	p.blank, p.columns = false, nil
+}
+
+// isRule reports whether a line is empty or only draws one.
+func isRule(body string) bool {
+	for _, r := range body {
+		if !strings.ContainsRune("-=_*|:+ `─┼", r) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *page) underLabel() bool {
