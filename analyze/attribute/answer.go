@@ -44,7 +44,10 @@ func (tr *Tracer) Answer(turn *trace.Turn) Verdict {
 	if len(wanted) == 0 {
 		return Verdict{Traced: r.quotesFreshResult()}
 	}
-	r.readResults(func(s *seen) bool { return slices.Contains(wanted, s.family) && (s.named || !r.hasDocument(s)) })
+	comparing := r.comparesDocuments()
+	r.readResults(func(s *seen) bool {
+		return slices.Contains(wanted, s.family) && (!r.hasDocument(s) || comparing && s.fresh && s.spelledOut)
+	})
 	r.bind(wanted)
 	traced := slices.ContainsFunc(r.claims, func(c claim) bool { return c.own != nil || c.rival != nil })
 	return Verdict{Traced: traced || r.quotesFreshResult(), Faults: r.faults()}
@@ -61,6 +64,23 @@ func (r *reading) isSmallTalk() bool {
 		return last < 1 || !r.calls[last-1].fresh
 	}
 	return !r.calls[last].fresh && !r.isBrief(last)
+}
+
+// comparesDocuments reports whether the answer names two fresh documents and gives two
+// distinctive values. Only a swap counts against a document, and that takes as much.
+func (r *reading) comparesDocuments() bool {
+	documents, values := 0, 0
+	for i := range r.calls {
+		if s := &r.calls[i]; s.fresh && s.spelledOut && r.hasDocument(s) {
+			documents++
+		}
+	}
+	for i := 0; i < len(r.tokens) && documents > 1 && values < 2; i++ {
+		if token := &r.tokens[i]; token.Kind == lex.Code || token.Digits > 2 {
+			values++
+		}
+	}
+	return values > 1
 }
 
 // familiesToJudge lists those that the answer names, and that of a call which it directly follows.

@@ -12,11 +12,17 @@ import (
 
 func TestAnswersAfterOtherCalls(t *testing.T) {
 	quote := func(symbol, result string) lookup { return lookup{"quote", `{"symbol":"` + symbol + `"}`, result} }
+	page := func(path, line string) lookup {
+		return lookup{"read", `{"path":"/docs/` + path + `"}`, strings.Repeat("Nothing of note was seen on this day.\n", 100) + line}
+	}
+	pages := []lookup{page("north.txt", "Visitors: 48113"), page("south.txt", "Visitors: 20957")}
 	for _, c := range []struct {
 		name   string
 		script *script
 		faults int
 	}{
+		{"documents swapped", ask("?").batch(pages...).answer("north.txt: 20,957 visitors\nsouth.txt: 48,113 visitors"), 2},
+		{"one figure from another document", ask("?").batch(pages...).answer("north.txt: 20,957 visitors\nsouth.txt: 20,957 visitors"), 0},
 		{"a retry", ask("Gold?").each(quote("XAU", "Error: busy"), quote("XAU", "2410.5")).answer("XAU is at 2,410.50."), 0},
 		{"a retry in other words", ask("Gold?").each(quote("gold", "Unknown symbol."), quote("XAU", "2410.5")).answer("Gold is at 2,410.50."), 0},
 		{"a figure for a lone failure", ask("Gold?").each(quote("XAU", "Error: busy")).answer("It trades at $2,410.50."), 1},

@@ -193,6 +193,12 @@ func (r *reading) shareByClause(claims []claim, first, end int32) {
 
 // alternate shares one clause, which must run subject, value, subject, value, or the other way round.
 func (r *reading) alternate(claims []claim, first, last int32) {
+	// What leads up to the colon of "A beats B: 3 for A" only introduces them.
+	if all := r.binder.referents; r.tokens[claims[0].from].After(lex.Colon) && last > first+1 && all[first+1].from < claims[0].from && all[last].from > claims[0].from {
+		for all[first].from < claims[0].from {
+			first++
+		}
+	}
 	referents := r.binder.referents[first : last+1]
 	subjectFirst := referents[0].from < claims[0].from
 	if len(referents) > 1 && subjectFirst != (referents[len(referents)-1].from < claims[len(claims)-1].from) {

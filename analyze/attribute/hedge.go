@@ -13,7 +13,7 @@ func (r *reading) isHedged(s *suspect) bool {
 	sentence := &r.Sentences[s.sentence]
 	from, to := max(sentence.From, s.from-nearby), min(sentence.To, s.to+nearby)
 	start, end := s.from, s.to
-	for start > from && r.clauseBreaks(start-1, start) == 0 && !r.tokens[start].After(lex.Close) {
+	for start > from && r.clauseBreaks(start-1, start) == 0 && !r.tokens[start].After(lex.Close) && (!s.shared || !r.tokens[start].After(lex.Colon)) {
 		start--
 	}
 	for end < to && r.clauseBreaks(end-1, end) == 0 {
@@ -28,6 +28,7 @@ func (r *reading) isHedged(s *suspect) bool {
 		s.cues |= cue.Proposal
 	}
 	s.target, s.derived, s.proposed = r.isTarget(s, from), before.Has(cue.Aggregate), before.Has(cue.Proposal)
+	r.adjustTie(s, from)
 	if s.paired {
 		return before.Has(cue.Negation)
 	}
@@ -35,6 +36,19 @@ func (r *reading) isHedged(s *suspect) bool {
 	ref := &r.binder.referents[s.referent]
 	named := s.tie == direct && ref.from >= start && ref.to <= end && r.cues(start, min(ref.from, s.from)).Has(cue.Comparison)
 	return before.Has(cue.Negation) || before.Has(cue.Comparison|cue.Elsewhere) && !named || r.isDifference(s, end)
+}
+
+// adjustTie loosens the tie across a "whereas", and tightens it for an "It" that starts a line.
+func (r *reading) adjustTie(s *suspect, from int32) {
+	ref := &r.binder.referents[s.referent]
+	if s.tie == distant && r.Sentences[s.sentence].Before == ref.sentence && cue.Of(&r.tokens[from]).Has(cue.Pronoun) && r.tokens[from].Len() <= len("its") {
+		s.tie = carried
+	}
+	for at := max(from, ref.to); s.tie == direct && at < s.from; at++ {
+		if cue.Of(&r.tokens[at]).Has(cue.Contrast) && !cue.Of(&r.tokens[at+1]).Has(cue.Pronoun) {
+			s.tie = distant
+		}
+	}
 }
 
 // isQuestion reports whether a question mark stands before a token, or ends the answer.
@@ -48,13 +62,13 @@ func (r *reading) isQuestion(end int32) bool {
 // isTarget recognises "change it to 5", "3 → 5", "new size: 5", and a value under such words.
 func (r *reading) isTarget(s *suspect, from int32) bool {
 	const levels = 2
-	if r.announcesTarget(from, s.from) || s.from > from && r.followsArrow(s.from) {
+	ref := &r.binder.referents[s.referent]
+	if r.announcesTarget(from, s.from) || s.from > from && s.from != ref.to && r.followsArrow(s.from) {
 		return true
 	}
 	if column := r.Sentences[s.sentence].Column; column != none && r.announcesTarget(r.Sentences[column].From, r.Sentences[column].To) {
 		return true
 	}
-	ref := &r.binder.referents[s.referent]
 	for at, level := r.Sentences[s.sentence].Under, 0; at != none && level < levels; at = r.Sentences[at].Under {
 		above := &r.Sentences[at]
 		switch {

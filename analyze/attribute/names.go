@@ -74,6 +74,9 @@ func (s *source) addArgument(a argument, tokens []lex.Token) {
 		}
 		s.names = append(s.names, n)
 	}
+	if len(s.arguments) <= 2 && len(tokens) == 1 && tokens[0].Kind == lex.Word && a.value[0]-'a' < 26 && len(a.value) > 3 {
+		s.addInflections(a.value)
+	}
 	if _, address, isURL := strings.Cut(a.value, "://"); isURL && len(tokens) == 1 {
 		s.addParts(address, lex.Append(tokens[:0], address))
 	} else if len(tokens) > 1 && len(s.arguments) <= longestLookup+1 {
@@ -87,6 +90,17 @@ func shortSpelling(word *lex.Token, text string) string {
 		return spelling
 	}
 	return ""
+}
+
+// addInflections adds "credit note" and "credit notes" for "creditNote".
+func (s *source) addInflections(noun string) {
+	singular := strings.Join(keyWords(noun), " ")
+	for _, form := range [...]string{singular, singular + "s"} {
+		var scratch [4]lex.Token
+		if tokens := lex.Append(scratch[:0], form); form != noun && len(tokens) > 0 && len(tokens) <= longestPhrase && isTelling(&tokens[0]) {
+			s.names = append(s.names, name{phrase: phraseOf(tokens), grade: partial})
+		}
+	}
 }
 
 // addDirection tells the call from A to B from the call from B to A.

@@ -76,6 +76,9 @@ func (r *reading) isTerse(s *suspect) bool {
 	return s.from-from <= few
 }
 
+// prepositions join the words of keys, and label nothing.
+var prepositions = []string{"at", "to", "in", "of", "on", "by", "is", "a", "s", "and", "for", "the"}
+
 // isLabelled reports whether the answer puts the same word beside the value as the source does.
 func (r *reading) isLabelled(s *suspect) bool {
 	const reach, shortest = 3, 3
@@ -94,8 +97,8 @@ func (r *reading) isLabelled(s *suspect) bool {
 		beside += " " + r.spelling(head.From, min(head.To, head.From+reach))
 	}
 	return slices.ContainsFunc(keyWords(beside), func(word string) bool {
-		return len(word) >= shortest && slices.ContainsFunc(labels, func(label string) bool {
-			return word == label || len(label) > shortest && strings.HasPrefix(word, label)
+		return slices.ContainsFunc(labels, func(label string) bool {
+			return word == label && !slices.Contains(prepositions, word) || len(label) > shortest && strings.HasPrefix(word, label)
 		})
 	})
 }

@@ -71,6 +71,9 @@ func (r *reading) isHopeless(s *suspect) bool {
 	if s.source == none || r.areBrief(s) {
 		return false
 	}
+	if subject := &r.calls[s.subject]; r.hasDocument(subject) && !subject.read {
+		return true
+	}
 	return token.Kind == lex.Word && s.tie > framed && !hasDigit(r.spelling(s.from, s.to)) || token.Len() == 1 && token.Kind == lex.Number && !r.isLabelled(s)
 }
 

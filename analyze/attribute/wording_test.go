@@ -271,6 +271,61 @@ var scenes = []scene{
 		},
 	},
 	{
+		name: "long records", question: "Compare the Kyoto and Denver sites.",
+		lookups: []lookup{
+			{"site", `{"site":"Kyoto"}`, `{"meta":{"source":"sensor grid","version":3,"interval_s":60,"generated":"2031-04-02T08:00:00Z"},` +
+				`"current":{"condition":"Overcast","temp_c":16,"humidity":72,"wind_kph":9,"pressure_hpa":1009,"uv":2},"sunrise":"05:42","alerts":[],"hourly":[15,16,18,19,17]}`},
+			{"site", `{"site":"Denver"}`, `{"meta":{"source":"sensor grid","version":3,"interval_s":60,"generated":"2031-04-02T08:00:00Z"},` +
+				`"current":{"condition":"Clear","temp_c":24,"humidity":31,"wind_kph":26,"pressure_hpa":1021,"uv":7},"sunrise":"06:41","alerts":[],"hourly":[21,23,25,28,22]}`},
+		},
+		right: []string{
+			"Kyoto is overcast at 16°C. Over the next 24 hours it stays mild.",
+			"Kyoto: 16°C, humidity 72%. To be clear, that is mild.",
+			"Denver has a UV index of 7. Here are 2 tips:\n1. Wear a hat\n2. Stay in until 9",
+			"**Kyoto**\n- 16°C\n- 72%\n\n**Mile High City**\n- 24°C\n- 31%",
+			"Kyoto is mild.\n\nIn Colorado it is 24°C, with pressure at 1021 hPa.",
+			"Kyoto is mild. Colorado has 1021 hPa.",
+			"Kyoto is overcast, whereas the US site has 1021 hPa.",
+			"Kyoto is humid. Go west for 31% humidity.",
+			"Kyoto: 16°C\nDenver: 24°C\nHighest pressure: 1021 hPa\nLowest pressure: 1009 hPa",
+			"## Denver\nClear, 24°C.\n\n## Summary\nThe lowest pressure is 1009 hPa.",
+			"## Denver\nClear skies.\n\nOverall, the lowest pressure is 1009 hPa.",
+		},
+		wrong: []wrong{
+			{1, "Kyoto is at 24°C and Denver at 16°C."},
+			{1, "Kyoto is clear and Denver is overcast."},
+			{1, "In Kyoto the humidity is 31%."},
+			{1, "Kyoto: 24°C, humidity 72%\nDenver: 24°C, humidity 31%"},
+			{2, "Denver's pressure is 1,009 hPa."},
+			{2, "The sun rises over Denver at 5:42."},
+			{1, "| Site | UV |\n|---|---|\n| Kyoto | 7 |\n| Denver | 2 |"},
+			{1, "🇯🇵 Kyoto → 24°C\n🇺🇸 Denver → 16°C"},
+			{1, "Kyoto=24, Denver=16"},
+			{1, "Kyoto,24\nDenver,16"},
+			{1, "<site name=\"Kyoto\"><temp>24</temp></site><site name=\"Denver\"><temp>16</temp></site>"},
+			{1, "Kyoto is the first stop.\nIt has a pressure of 1021 hPa."},
+			{1, "For Kyoto, I can report a pressure of 1021 hPa, and for Denver 1009 hPa."},
+			{1, "Kyoto is warmer than Denver: 24°C in Kyoto, 16°C in Denver."},
+			{1, "Kyoto (24°C) is warmer than Denver (16°C)."},
+			{1, "En Kioto o Kyoto hace 24 °C, mientras que en Denver hace 16 °C."},
+		},
+	},
+	{
+		name: "Korean and Arabic", question: "?",
+		lookups: []lookup{
+			{"price", `{"item":"사과"}`, `{"won":3200}`}, {"price", `{"item":"포도"}`, `{"won":8900}`},
+			{"fare", `{"to":"دبي"}`, `{"aed":450}`}, {"fare", `{"to":"مسقط"}`, `{"aed":720}`},
+		},
+		right: []string{"사과는 3,200원이고 포도는 8,900원입니다.", "السعر إلى دبي 450، وإلى مسقط 720"},
+		wrong: []wrong{{1, "사과는 8,900원이고 포도는 3,200원입니다."}, {3, "السعر إلى دبي 720، وإلى مسقط 450"}},
+	},
+	{
+		name: "plurals and codes", question: "Count each kind.",
+		lookups: []lookup{{"count", `{"kind":"invoice"}`, "412"}, {"count", `{"kind":"creditNote"}`, "57"}, {"count", `{"kind":"quotes"}`, "930"}},
+		right:   []string{"412 invoices, 57 credit notes and 930 quotes."},
+		wrong:   []wrong{{1, "57 invoices, 412 credit notes and 930 quotes."}, {3, "Quote count: 412"}},
+	},
+	{
 		name: "a failure", question: "How full are the tanks?",
 		lookups: []lookup{{"level", `{"tank":"north"}`, `{"litres":812}`}, {"level", `{"tank":"south"}`, `Error: gateway timeout after 30 s`}},
 		right: []string{

@@ -26,6 +26,7 @@ const (
 	Aggregate        // the figure covers several things
 	Failure          // a lookup did not work
 	Conjunction      // a new clause may start
+	Contrast         // the new clause may have another subject
 	Pronoun          // the subject is that of the sentence before
 	Respectively     // lists pair up in order
 	Filler           // too common to name anything
@@ -56,7 +57,7 @@ var lists = map[Set]string{
 	Margin:  `than more less fewer higher lower extra als mehr weniger plus moins más menos mais più meno больше меньше`,
 	Ordinal: `last next prior earlier later older newer first second third letzte nächste dernier suivant último siguiente`,
 	Idiom:   `can_see can_confirm can_tell not_only no_problem no_worries`,
-	Aggregate: `combined together altogether overall average mean median difference gap sum across range additional net savings
+	Aggregate: `combined together altogether overall average mean median difference gap sum across range additional net savings highest lowest
 		zusammen insgesamt durchschnitt unterschied ensemble moyenne écart juntos promedio média diferença differenza вместе разница среднем
 		合计 总共 一共 平均 差 合計`,
 	Failure: `fail fails failed failing failure error errors errored unable unavailable couldn't could_not can't cannot wasn't_able not_able
@@ -66,6 +67,7 @@ var lists = map[Set]string{
 		errore fallito fout mislukt ошибка удалось недоступен 失败 错误 无法 抱歉 未能 超时 不可用 失敗 エラー できません 실패 오류`,
 	Conjunction: `and but while whereas whilst although though or und aber während wohingegen oder et mais tandis alors ou y pero mientras
 		e mas enquanto ma mentre maar terwijl и а но 而 但 和`,
+	Contrast: `but while whereas whilst aber während wohingegen mais tandis pero mientras mas enquanto mentre maar terwijl а но 而 但`,
 	Pronoun: `it its it's they their he his she her there this that es er sie dort sein seine il elle son sa ses su sus allí ele ela lì
 		он она оно там его 它 其 该 那里 当地 そこ それ その`,
 	Respectively: `respectively in_that_order bzw beziehungsweise jeweils respectivement respectivamente rispettivamente respectievelijk
