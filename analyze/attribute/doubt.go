@@ -95,3 +95,10 @@ func (r *reading) wholeOf(s *suspect) int32 {
 	}
 	return at
 }
+
+// mayBeReused reports whether values that moved together, such as the parts of an address, may
+// have been taken on purpose: they are no identifiers, and the answer speaks of changing something.
+func (r *reading) mayBeReused(s *suspect) bool {
+	const reach = 4 * nearby
+	return !r.isIdentifier(s) && r.cues(max(0, s.from-reach), min(int32(len(r.tokens)), s.to+reach)).Has(cue.Change|cue.Fresh)
+}

@@ -86,19 +86,14 @@ func (r *reading) isProvedMutually(s *suspect, company bool) bool {
 
 // isProvedAlone needs a distinctive value, firmly tied to a subject that is beyond doubt.
 func (r *reading) isProvedAlone(s *suspect, company bool) bool {
-	subject, source := &r.calls[s.subject], &r.calls[s.source]
 	grade, strength := r.binder.referents[s.referent].best.grade, s.strength
-	if company && (strength == fair || strength == slight && (r.areBrief(s) && !r.isWordy(s.value) || s.parallel && r.isWordy(s.value))) {
+	if company && r.gainsByCompany(s) {
 		strength++
 	}
 	switch {
-	case strength == slight || s.derived && (!company || s.strength < strong && !r.areBrief(s)) || r.mayBeRetry(s) || s.shared && (!r.sourceHasItsOwn(s) || r.knows(s.source, r.binder.referents[s.referent].best)):
+	case strength == slight || r.hasInnocentReading(s, company):
 		return false
-	case s.family == loners && !areAskedAlike(subject.source, source.source):
-		return false
-	case !s.parallel && !subject.failed() && strength < strong:
-		return false
-	case !s.shared && s.tie == direct && s.cues.Has(cue.Comparison):
+	case !s.parallel && !r.calls[s.subject].failed() && strength < strong:
 		return false
 	case s.tie == implied:
 		return r.areBrief(s) && !r.quotesOwn(s)
@@ -109,5 +104,30 @@ func (r *reading) isProvedAlone(s *suspect, company bool) bool {
 	case grade == whole || grade > faint && r.areBrief(s):
 		return true
 	}
-	return strength == strong && s.parallel && (r.isAmongOwn(s) || grade == alias && s.tie == direct && source.named)
+	return strength == strong && s.parallel && (r.isAmongOwn(s) || grade == alias && s.tie == direct && r.calls[s.source].named)
+}
+
+func (r *reading) gainsByCompany(s *suspect) bool {
+	if s.strength != slight {
+		return s.strength == fair
+	}
+	if r.isWordy(s.value) {
+		return s.parallel
+	}
+	return r.areBrief(s)
+}
+
+// hasInnocentReading lists the ways in which a right answer gives a subject one sibling's value.
+func (r *reading) hasInnocentReading(s *suspect, company bool) bool {
+	switch {
+	case s.derived && (!company || s.strength < strong && !r.areBrief(s)):
+		return true
+	case s.shared && (!r.sourceHasItsOwn(s) || r.knows(s.source, r.binder.referents[s.referent].best)):
+		return true
+	case !s.shared && s.tie == direct && s.cues.Has(cue.Comparison):
+		return true
+	case s.family == loners && !areAskedAlike(r.calls[s.subject].source, r.calls[s.source].source):
+		return true
+	}
+	return s.picked || r.mayBeRetry(s) || company && r.mayBeReused(s)
 }

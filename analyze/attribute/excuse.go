@@ -84,8 +84,13 @@ func (r *reading) isExcused(s *suspect) bool {
 			if h.asked || h.negative == r.tokens[s.from].Is(lex.Negative) || !s.rival.negative {
 				return true
 			}
-		case s.tie != implied && r.knowsSubject(h.seen, ref), s.tie == implied && h.asked:
+		case s.tie == implied && h.asked:
 			return true
+		case s.tie != implied && r.knowsSubject(h.seen, ref):
+			if !r.listsBoth(h.seen, s) {
+				return true
+			}
+			s.vouched = true
 		case r.isIndependent(h, s), ref.best.directed && !h.asked && r.isReturn(h.seen, s.subject):
 			s.vouched = true
 		}
@@ -99,6 +104,14 @@ func (r *reading) isIndependent(h *holding, s *suspect) bool {
 	holder := &r.calls[h.seen]
 	return holder.family != s.family && !h.asked && !slices.ContainsFunc(holder.arguments, func(a argument) bool {
 		return a.value == r.spelling(s.from, s.to) || r.calls[s.source].passes(a.value) && !r.calls[s.subject].passes(a.value)
+	})
+}
+
+// listsBoth recognises an overview by another tool, which names the subject and the source alike.
+func (r *reading) listsBoth(call int32, s *suspect) bool {
+	holder := &r.calls[call]
+	return holder.family != s.family && holder.result != nil && slices.ContainsFunc(r.calls[s.source].arguments, func(a argument) bool {
+		return !r.calls[s.subject].passes(a.value) && !holder.passes(a.value) && indexWhole(r.text(holder.source), a.value) >= 0
 	})
 }
 

@@ -23,6 +23,7 @@ type suspect struct {
 	cues    cue.Set
 	// parallel reports that the subject's result has the field that the value fills in the source's.
 	parallel bool
+	picked   bool // it stands beside a choice from the subject's many values
 	strength strength
 	derived  bool // it could have been worked out
 	proposed bool // its own clause is a proposal
@@ -132,18 +133,21 @@ func (r *reading) displaces(s *suspect) bool {
 		}
 	}
 	r.readResult(s.subject)
-	left := false
-	for i, facts := 0, r.indexed(subject.source).facts; i < len(facts) && !left; i++ {
-		f := &facts[i]
-		if f.field != s.rival.field || !areAlike(f.kind, s.rival.kind) {
-			continue
-		}
-		s.parallel, left = true, true
-		for id := range r.matches(f) {
-			left = left && !slices.Contains(given, id)
+	quoted, left := 0, 0
+	for i, facts := 0, r.indexed(subject.source).facts; i < len(facts); i++ {
+		if f := &facts[i]; f.field == s.rival.field && areAlike(f.kind, s.rival.kind) {
+			left++
+			for id := range r.matches(f) {
+				if slices.Contains(given, id) {
+					quoted, left = quoted+1, left-1
+					break
+				}
+			}
 		}
 	}
-	return left || !s.parallel
+	// An answer picks from the hits of a search, so those left over were not pushed out.
+	s.parallel, s.picked = quoted+left > 0, s.tie == direct && quoted > 0 && left > 1 && len(subject.arguments) > 1
+	return left > 0 || !s.parallel
 }
 
 func areAlike(a, b lex.Kind) bool {

@@ -326,6 +326,20 @@ var scenes = []scene{
 		wrong:   []wrong{{1, "57 invoices, 412 credit notes and 930 quotes."}, {3, "Quote count: 412"}},
 	},
 	{
+		name: "deliveries", question: "Both parcels should go to the same place.",
+		lookups: []lookup{
+			{"parcel", `{"id":"PK-301"}`, `{"street":"418 Alder Row","postcode":"60214","weight":2.35}`},
+			{"parcel", `{"id":"PK-775"}`, `{"street":"962 Quay Lane","postcode":"31880","weight":7.15}`},
+		},
+		right: []string{
+			"Redirect PK-301 to 962 Quay Lane, 31880.",
+			"Please confirm this change.\n\nPK-301\n- Deliver at: 962 Quay Lane, 31880",
+			`{"parcel":"PK-301","new_address":{"street":"962 Quay Lane","postcode":"31880"}}`,
+			"PK-301: 60214 → 31880",
+		},
+		wrong: []wrong{{1, "PK-301 is on its way to 962 Quay Lane, 31880."}, {2, "PK-775 weighs 2.35 kg."}},
+	},
+	{
 		name: "a failure", question: "How full are the tanks?",
 		lookups: []lookup{{"level", `{"tank":"north"}`, `{"litres":812}`}, {"level", `{"tank":"south"}`, `Error: gateway timeout after 30 s`}},
 		right: []string{
