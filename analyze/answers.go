@@ -3,6 +3,7 @@ package analyze
 import (
 	"fmt"
 	"strings"
+	"weak"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute"
 	"github.com/crosswire-tui/crosswire/internal/plain"
@@ -18,11 +19,30 @@ var mixupPatterns = [...]Pattern{
 
 // answers lets the rules about answers share one reading of each.
 type answers struct {
-	tracer  *attribute.Tracer
+	tracer  *attribute.Tracer // only during an update
+	idle    weak.Pointer[attribute.Tracer]
 	turn    *trace.Turn // the answer that faults belong to
 	version int
 	faults  []attribute.Fault
 	traced  []bool // by turn
+}
+
+// resume takes up the tracer of the last update, if it is still there.
+func (a *answers) resume(t *trace.Trace) {
+	if a.tracer = a.idle.Value(); a.tracer == nil {
+		a.tracer = attribute.New(t)
+	}
+}
+
+// rest leaves the tracer's cache to the garbage collector. A log may keep thousands
+// of traces open, and only those that are busy should hold any payload.
+func (a *answers) rest(t *trace.Trace) {
+	if t.Ended {
+		a.tracer.Release()
+	} else {
+		a.idle = weak.Make(a.tracer)
+	}
+	a.tracer = nil
 }
 
 // sentenceFinding is a finding about a sentence, before it is reported.

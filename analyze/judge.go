@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/crosswire-tui/crosswire/analyze/attribute"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -49,9 +48,7 @@ func (p *pass) report(f Finding, explain func() Explanation) {
 }
 
 // NewJudge begins to watch a trace. Nothing is judged before Update.
-func NewJudge(t *trace.Trace) *Judge {
-	return &Judge{pass: pass{trace: t, answers: answers{tracer: attribute.New(t)}}}
-}
+func NewJudge(t *trace.Trace) *Judge { return &Judge{pass: pass{trace: t}} }
 
 // Trace is the trace being judged.
 func (j *Judge) Trace() *trace.Trace { return j.pass.trace }
@@ -63,9 +60,8 @@ func (j *Judge) Update() {
 		return
 	}
 	j.version = t.Version()
-	if t.Ended {
-		defer j.pass.answers.tracer.Release()
-	}
+	j.pass.answers.resume(t)
+	defer j.pass.answers.rest(t)
 	revised := slices.Clone(t.Revisions()[j.revisions:])
 	j.revisions += len(revised)
 	slices.SortFunc(revised, func(a, b *trace.Turn) int { return cmp.Compare(a.Index, b.Index) })

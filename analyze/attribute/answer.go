@@ -102,7 +102,10 @@ func (r *reading) isWorthJudging(m *mention) bool {
 	if m.grade < alias && !r.calls[m.calls[len(m.calls)-1]].fresh && len(r.turn.Calls) > 0 {
 		return false
 	}
-	return m.family != loners || s.failed() || s.fresh && m.grade > faint && (len(s.call.Turn.Calls) > 1 || len(s.arguments) == 0 || m.grade == whole && r.hasLookalike(s))
+	if m.family != loners || s.failed() {
+		return true
+	}
+	return s.fresh && m.grade > faint && (len(s.call.Turn.Calls) > 1 || len(s.arguments) == 0 || m.grade == whole && r.hasLookalike(s))
 }
 
 // hasLookalike reports whether another fresh loner is asked by the same key about something else.

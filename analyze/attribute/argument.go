@@ -77,43 +77,41 @@ func (tr *Tracer) newGraftSearch(turn *trace.Turn) *graftSearch {
 
 func (g *graftSearch) check(s *source) (Graft, bool) {
 	for _, name := range s.arguments {
-		if isSetting(name.key) {
-			continue
-		}
-		subject := g.lookupOf(s, name.value)
-		if subject == nil {
-			continue
-		}
-		for _, a := range s.arguments {
-			if a.value == name.value || !isIdentifier(a) || g.holds(subject, a.value) {
-				continue
-			}
-			if from := g.lender(s, subject, name.value, a); from != nil {
-				return Graft{s.call, subject.call, from.call, strings.Clone(name.value), strings.Clone(a.key), strings.Clone(a.value)}, true
+		for _, subject := range g.lookupsOf(s, name) {
+			for _, a := range s.arguments {
+				if a.value == name.value || !isIdentifier(a) || g.holds(subject, a.value) {
+					continue
+				}
+				if from := g.lender(s, subject, name.value, a); from != nil {
+					return Graft{s.call, subject.call, from.call, strings.Clone(name.value), strings.Clone(a.key), strings.Clone(a.value)}, true
+				}
 			}
 		}
 	}
 	return Graft{}, false
 }
 
-// lookupOf is the earlier call, by another tool, that was asked about a name and about nothing that s is not.
-func (g *graftSearch) lookupOf(s *source, name string) (best *source) {
-	fewest := 2
+// lookupsOf lists the likeliest calls, by other tools, that were asked about a name and about little that s is not.
+func (g *graftSearch) lookupsOf(s *source, name argument) (lookups []*source) {
+	const most = 3
 	for _, e := range g.earlier {
-		if len(e.arguments) > longestLookup || e.call.Tool == s.call.Tool || !e.passes(name) {
+		if len(e.arguments) > longestLookup || e.call.Tool == s.call.Tool || !e.passes(name.value) || isSetting(name.key) {
 			continue
 		}
 		unshared := 0
 		for _, a := range e.arguments {
-			if !s.passes(a.value) {
+			if !s.passes(a.value) && !isSetting(a.key) {
 				unshared++
 			}
 		}
-		if unshared < fewest || best == nil && len(e.arguments) == unshared+1 {
-			best, fewest = e, unshared
+		switch unshared {
+		case 0:
+			lookups = slices.Insert(lookups, 0, e)
+		case 1:
+			lookups = append(lookups, e)
 		}
 	}
-	return best
+	return lookups[:min(len(lookups), most)]
 }
 
 func (g *graftSearch) holds(s *source, value string) bool { return indexWhole(g.text(s), value) >= 0 }
@@ -162,7 +160,7 @@ func (s *source) singlesOut(subject, sibling *source) bool {
 		!slices.ContainsFunc(subject.arguments, func(a argument) bool { return !isSetting(a.key) && !sibling.passes(a.value) && !s.passes(a.value) })
 }
 
-// fillsSameField reports whether the subject's result has a value of its own where the lender's has this one.
+// fillsSameField reports whether the subject's result has a value of its own where the lender's has this one, or is an empty list.
 func (g *graftSearch) fillsSameField(subject, from *source, a argument) bool {
 	text := g.text(from)
 	field := keyBefore(text, indexWhole(text, a.value))
@@ -173,5 +171,6 @@ func (g *graftSearch) fillsSameField(subject, from *source, a argument) bool {
 	if words := keyWords(a.key); len(words) > 1 && slices.Contains([]string{"new", "target", "to", "replacement", "destination"}, words[0]) {
 		return false
 	}
-	return strings.Contains(g.text(subject), field)
+	own := strings.TrimSpace(g.text(subject))
+	return own == "[]" || strings.Contains(own, field)
 }

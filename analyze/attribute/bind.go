@@ -183,7 +183,8 @@ func (r *reading) shareByClause(claims []claim, first, end int32) {
 		}
 		// The last name of "A, B and C" has no more right to the values than the others.
 		endsList := first > start && served < first-1 && referents[first].from-referents[first-1].to <= 1
-		if ref := &referents[first]; !endsList && (ref.clause == clause || ref.clause < clause && (first == start || referents[first-1].clause < ref.clause)) {
+		alone := first == start || referents[first-1].clause < referents[first].clause
+		if own := referents[first].clause; !endsList && (own == clause || own < clause && alone) {
 			r.alternate(claims[:n], first, last)
 			served = last
 		}
@@ -194,12 +195,13 @@ func (r *reading) shareByClause(claims []claim, first, end int32) {
 // alternate shares one clause, which must run subject, value, subject, value, or the other way round.
 func (r *reading) alternate(claims []claim, first, last int32) {
 	// What leads up to the colon of "A beats B: 3 for A" only introduces them.
-	if all := r.binder.referents; r.tokens[claims[0].from].After(lex.Colon) && last > first+1 && all[first+1].from < claims[0].from && all[last].from > claims[0].from {
-		for all[first].from < claims[0].from {
+	all, at := r.binder.referents, claims[0].from
+	if r.tokens[at].After(lex.Colon) && last > first+1 && all[first+1].from < at && all[last].from > at {
+		for all[first].from < at {
 			first++
 		}
 	}
-	referents := r.binder.referents[first : last+1]
+	referents := all[first : last+1]
 	subjectFirst := referents[0].from < claims[0].from
 	if len(referents) > 1 && subjectFirst != (referents[len(referents)-1].from < claims[len(claims)-1].from) {
 		return

@@ -117,3 +117,16 @@ func TestASharedSettingNamesNoSubject(t *testing.T) {
 		t.Errorf("got %v", grafts)
 	}
 }
+
+func TestGraftsBetweenSearches(t *testing.T) {
+	search := func(from, to, result string) lookup {
+		return lookup{"trains", `{"from":"` + from + `","to":"` + to + `"}`, result}
+	}
+	searches := []lookup{search("Bern", "Graz", `[]`), search("Bern", "Linz", `[{"train":"RJ161"}]`), search("Linz", "Graz", `[{"train":"IC503"}]`)}
+	for trains, want := range map[string]int{`"RJ161"`: 1, `"RJ161","IC503"`: 0} {
+		tr := ask("?").batch(searches...).batch(lookup{"book", `{"from":"Bern","to":"Graz","trains":[` + trains + `]}`, "ok"}).trace(t)
+		if grafts := attribute.New(tr).Grafts(lastTurn(tr)); len(grafts) != want {
+			t.Errorf("booking %s: got %d grafts, want %d", trains, len(grafts), want)
+		}
+	}
+}
