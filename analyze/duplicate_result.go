@@ -16,8 +16,8 @@ var duplicateResult = &Rule{
 }
 
 const (
-	samePayloads      Pattern = "equal payloads"
-	differentPayloads Pattern = "different payloads"
+	samePayloads      Pattern = "answered twice, with equal payloads"
+	differentPayloads Pattern = "answered twice, with different payloads"
 )
 
 func checkDuplicateResults(p *pass, turn *trace.Turn) {

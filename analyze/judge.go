@@ -84,7 +84,7 @@ func (j *Judge) Update() {
 // isComplete reports whether the last turn of a live trace can be judged: no
 // call waits for its result, and no result for its call.
 func isComplete(turn *trace.Turn) bool {
-	return turn.Passed ||
+	return turn.Passed || turn.Rested ||
 		!slices.ContainsFunc(turn.Calls, func(c *trace.Call) bool { return c.Status() == trace.Pending }) &&
 			!slices.ContainsFunc(turn.Results, func(r *trace.Result) bool { return r.Call == nil })
 }
@@ -101,7 +101,6 @@ func (j *Judge) judge(turn *trace.Turn) []*Finding {
 	for _, f := range p.found {
 		f.Turn = turn
 	}
-	slices.SortStableFunc(p.found, func(a, b *Finding) int { return cmp.Compare(a.Place.Line, b.Place.Line) })
 	return p.found
 }
 

@@ -18,8 +18,8 @@ var malformedArguments = &Rule{
 
 const (
 	ranTogether  Pattern = "two objects ran together"
-	argumentsCut Pattern = "cut off"
-	notJSON      Pattern = "not JSON"
+	argumentsCut Pattern = "arguments cut off"
+	notJSON      Pattern = "arguments not JSON"
 )
 
 func checkArguments(p *pass, turn *trace.Turn) {

@@ -16,21 +16,23 @@ var missingResult = &Rule{
 }
 
 const (
-	batchUnanswered Pattern = "no call of the batch answered"
-	batchPartial    Pattern = "part of the batch answered"
-	siblingDoubled  Pattern = "a sibling answered twice"
+	neverAnswered  Pattern = "never answered"
+	overdue        Pattern = "no result within the timeout"
+	siblingDoubled Pattern = "a sibling answered twice"
 )
 
 var missingCauses = map[Pattern]string{
-	batchUnanswered: "The run was interrupted or the tool raised an error, and nothing was written in place of the result.",
-	batchPartial:    "The harness answered only part of the batch: it stopped at the first call or failure, or dropped a slow one.",
-	siblingDoubled:  "A sibling was answered twice, so this call's result probably carries the wrong ID, as when IDs are looked up by tool name.",
+	neverAnswered:  "The run was interrupted or the tool raised an error, and nothing was written in place of the result.",
+	siblingDoubled: "A sibling was answered twice, so this call's result probably carries the wrong ID, as when IDs are looked up by tool name.",
 }
 
 func checkMissingResults(p *pass, turn *trace.Turn) {
 	t := p.trace
 	var batchPattern Pattern
 	for _, call := range turn.Calls {
+		if call.Has(trace.Expired) && call.Status() == trace.Timeout && call.Result == nil {
+			reportOverdue(p, call)
+		}
 		if call.Status() != trace.Missing || resultMayBeInGap(t, call) {
 			continue
 		}
@@ -47,6 +49,9 @@ func checkMissingResults(p *pass, turn *trace.Turn) {
 				Evidence: []Evidence{callEvidence(t, call)},
 				Cause:    missingCauses[pattern],
 			}
+			if pattern == neverAnswered && len(turn.Results) > 0 {
+				e.Cause = "The harness answered only part of the batch: it stopped at the first call or failure, or dropped a slow one."
+			}
 			if orphan != nil {
 				e.Evidence = append(e.Evidence, resultEvidence(t, orphan))
 				e.Cause = fmt.Sprintf("Its ID is %s, and a result names %s. %s", callID(call), quoteID(orphan.ID, orphan.NumericID), damageCauses[pattern])
@@ -62,11 +67,19 @@ func checkMissingResults(p *pass, turn *trace.Turn) {
 }
 
 func missingPattern(turn *trace.Turn) Pattern {
-	switch {
-	case slices.ContainsFunc(turn.Results, (*trace.Result).IsDuplicate):
+	if slices.ContainsFunc(turn.Results, (*trace.Result).IsDuplicate) {
 		return siblingDoubled
-	case len(turn.Results) > 0:
-		return batchPartial
 	}
-	return batchUnanswered
+	return neverAnswered
+}
+
+func reportOverdue(p *pass, call *trace.Call) {
+	t := p.trace
+	p.report(Finding{Place: call.Place, Call: call, Pattern: overdue}, func() Explanation {
+		return Explanation{
+			Message:  fmt.Sprintf("No result came within %v for %s.", t.Patience, nameCall(t, call)),
+			Evidence: []Evidence{callEvidence(t, call)},
+			Cause:    "The tool hangs, waits for approval, or failed without a word.",
+		}
+	})
 }

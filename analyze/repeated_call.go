@@ -19,6 +19,9 @@ var repeatedCall = &Rule{
 func checkRepeats(p *pass, turn *trace.Turn) {
 	t := p.trace
 	for _, call := range turn.Calls {
+		if call.Has(trace.Unrecorded) {
+			continue
+		}
 		earlier := p.repeats.earlier(t, call, &p.scratch)
 		if earlier == nil || earlier.Turn.Rewound {
 			continue

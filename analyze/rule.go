@@ -20,7 +20,7 @@ type Rule struct {
 	check func(p *pass, turn *trace.Turn)
 }
 
-// rules are in the order in which a turn's findings on one line are listed.
+// rules are in the order in which a turn's findings are listed.
 var rules = []*Rule{
 	invalidCallID,
 	duplicateCallID,

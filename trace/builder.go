@@ -13,6 +13,8 @@ type Builder struct {
 	open        openCalls
 	strays      map[callKey]stray
 	tools       map[string]string
+	arrival     func() Time
+	onChange    func()
 }
 
 // NewBuilder begins a trace whose texts are in store. The caller fills in the
@@ -63,9 +65,18 @@ func (b *Builder) lastTurn() *Turn {
 // touch records a change, for those who watch the trace grow.
 func (b *Builder) touch(turn *Turn) {
 	t := b.trace
-	t.version++
 	if turn != b.lastTurn() {
 		t.revisions = append(t.revisions, turn)
+	}
+	b.changed()
+}
+
+// OnChange has every change to the trace reported.
+func (b *Builder) OnChange(report func()) { b.onChange = report }
+
+func (b *Builder) changed() {
+	if b.trace.version++; b.onChange != nil {
+		b.onChange()
 	}
 }
 
@@ -81,6 +92,7 @@ func (b *Builder) Call(e CallEvent) *Call {
 		b.unpassed = append(b.unpassed, turn)
 	}
 	t.Calls, turn.Calls = append(t.Calls, call), append(turn.Calls, call)
+	b.observeCall(call)
 	b.register(call)
 	b.touch(turn)
 	return call
@@ -149,7 +161,7 @@ func (b *Builder) Settle(call *Call, outcome Status) {
 
 // Start corrects when a call began to run.
 func (b *Builder) Start(call *Call, at Time) {
-	call.Time = at
+	call.Time, call.Traits = at, call.Traits&^Observed
 	b.touch(call.Turn)
 }
 
@@ -199,7 +211,7 @@ func (b *Builder) Defer(call *Call, deferred bool) {
 // Gap records a record that could not be read, so that its absence is not blamed on the agent.
 func (b *Builder) Gap(at Place) {
 	b.trace.Gaps = append(b.trace.Gaps, at)
-	b.trace.version++
+	b.changed()
 }
 
 // End closes the trace. Calls still open stay pending.

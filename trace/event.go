@@ -46,6 +46,8 @@ type ResultEvent struct {
 	Duration    time.Duration
 	HasDuration bool
 	Place       Place
+	// Stray keeps the result from every call issued so far.
+	Stray bool
 	// Unseen reports that the call may be in history that the log does not hold.
 	Unseen bool
 }

@@ -82,6 +82,18 @@ func (b *Builder) Result(e ResultEvent) *Result {
 }
 
 func (b *Builder) match(e ResultEvent) (*Call, Pairing) {
+	if !e.Stray {
+		if call, pairing := b.find(e); call != nil {
+			return call, pairing
+		}
+	}
+	if e.Unseen || !e.Stray && b.trace.Promises.JoinedMidway && len(b.trace.Calls) == 0 {
+		return nil, Earlier
+	}
+	return nil, Orphan
+}
+
+func (b *Builder) find(e ResultEvent) (*Call, Pairing) {
 	t, key := b.trace, callKey{e.ID, e.NumericID}
 	if e.Call != nil {
 		if e.ID != "" && e.ID == e.Call.ID {
@@ -97,13 +109,7 @@ func (b *Builder) match(e ResultEvent) (*Call, Pairing) {
 	if call := b.calls.find(t.Calls, key); call != nil {
 		return call, ByID
 	}
-	if call, pairing := b.infer(e); call != nil {
-		return call, pairing
-	}
-	if e.Unseen || t.Promises.JoinedMidway && len(t.Calls) == 0 {
-		return nil, Earlier
-	}
-	return nil, Orphan
+	return b.infer(e)
 }
 
 // infer pairs a result when it or the open calls have no ID.
@@ -166,11 +172,13 @@ func (b *Builder) placement(call *Call, at Place) Placement {
 }
 
 func (b *Builder) attach(call *Call, result *Result) {
-	result.Call = call
+	if result.Call = call; call.Has(Observed) && b.arrival != nil {
+		b.observeResult(call, result)
+	}
 	if call.Result == nil {
 		call.Result = result
 	}
-	if result.duration >= 0 && result.Time == 0 && call.Time != 0 {
+	if result.duration >= 0 && (result.Time == 0 || call.Has(Observed)) && call.Time != 0 {
 		result.Time = call.Time + Time(result.duration)
 	}
 	call.Turn.Results = append(call.Turn.Results, result)

@@ -63,6 +63,7 @@ type texts struct {
 	store  Store
 	held   []string
 	joined [][2]Span
+	size   int // of held
 	err    error
 }
 
@@ -115,7 +116,7 @@ func (b *Builder) Hold(text string) Span {
 		return Span{}
 	}
 	texts := &b.trace.texts
-	texts.held = append(texts.held, strings.Clone(text))
+	texts.held, texts.size = append(texts.held, strings.Clone(text)), texts.size+len(text)
 	return newSpan(held, int64(len(texts.held)-1), len(text))
 }
 

@@ -4,8 +4,6 @@
 package trace
 
 import (
-	"iter"
-	"maps"
 	"time"
 )
 
@@ -26,6 +24,8 @@ type Trace struct {
 	Parent *Trace
 	// Gaps are the records within the trace that could not be read.
 	Gaps []Place
+	// Patience is how long the reader waited for the calls that have Expired.
+	Patience time.Duration
 	// Ended reports that no more events will come.
 	Ended bool
 
@@ -86,6 +86,8 @@ type Turn struct {
 	Passed bool
 	// Rewound reports that the user abandoned the branch that holds this turn.
 	Rewound bool
+	// Rested reports that a live log went quiet at this turn.
+	Rested bool
 }
 
 // IsAnswer reports whether the turn is something the assistant said after results.
@@ -109,7 +111,7 @@ type Call struct {
 }
 
 // Traits are the ways in which a call differs from the usual.
-type Traits uint8
+type Traits uint16
 
 // The traits of a call.
 const (
@@ -121,6 +123,9 @@ const (
 	Merged                         // a stream put several calls under one index
 	IDOptional                     // the call is of a kind that needs no ID, whatever the format promises
 	Deferred                       // the log need not hold its result, so it is never missing
+	Observed                       // its time is when it arrived in a live log, and its latency is from the arrival of its result
+	Expired                        // its Timeout is the reader's verdict, after Trace.Patience, and not the log's word
+	Unrecorded                     // the log leaves its arguments out
 )
 
 // Has reports whether the call has any of the traits.
@@ -189,7 +194,7 @@ func (r *Result) Latency() (time.Duration, bool) {
 	switch {
 	case r.duration >= 0:
 		return r.duration, true
-	case r.Call != nil && r.Call.Time != 0 && r.Time >= r.Call.Time:
+	case r.Call != nil && r.Call.Time != 0 && r.Time >= r.Call.Time && !r.Call.Has(Observed):
 		return time.Duration(r.Time - r.Call.Time), true
 	}
 	return 0, false
@@ -236,8 +241,8 @@ type Referral struct {
 	File string
 }
 
-// Referrals yields the calls that started a subagent in another log, in no order.
-func (t *Trace) Referrals() iter.Seq2[*Call, Referral] { return maps.All(t.referrals) }
+// Referral is the subagent that c started in another log, or the zero Referral.
+func (t *Trace) Referral(c *Call) Referral { return t.referrals[c] }
 
 // Adopt makes child the subagent that call started. The call may be nil when the log does not tell.
 func (t *Trace) Adopt(call *Call, child *Trace) {
@@ -261,6 +266,11 @@ func (t *Trace) Echo(r *Result) Span { return t.echoes[r] }
 func (t *Trace) Rewrite(c *Call) (Rewrite, bool) {
 	rewrite, ok := t.rewrites[c]
 	return rewrite, ok
+}
+
+// Weight is roughly how many bytes of memory the trace takes.
+func (t *Trace) Weight() int {
+	return 1400 + 140*len(t.Turns) + 150*len(t.Calls) + 100*len(t.Results) + t.texts.size
 }
 
 // Version grows with every change to the trace.

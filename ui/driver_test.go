@@ -14,9 +14,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/internal/session"
-	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 )
 
@@ -47,7 +47,7 @@ func opens(t testing.TB, names ...string) *user {
 	for _, name := range names {
 		list = append(list, inputs.Text(name, fixture(t, name)))
 	}
-	s := session.Open(list, format.Options{})
+	s := session.Open(check.Job{Inputs: list})
 	s.Wait()
 	return watches(t, s)
 }

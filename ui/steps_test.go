@@ -11,9 +11,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/internal/session"
-	"github.com/crosswire-tui/crosswire/trace/format"
 )
 
 func TestASwapOpensOnItsWiresAndWrongSentences(t *testing.T) {
@@ -143,7 +143,7 @@ func TestQuitClosesHelpFirst(t *testing.T) {
 
 func TestATraceGrowsWhileShown(t *testing.T) {
 	reader, writer := io.Pipe()
-	u := watches(t, session.Open([]inputs.Input{inputs.Stream("live", reader)}, format.Options{})).sees("Waiting", "reading")
+	u := watches(t, session.Open(check.Job{Inputs: []inputs.Input{inputs.Stream("live", reader)}})).sees("Waiting", "reading")
 	lines := strings.SplitAfter(fixture(t, "faults.jsonl"), "\n")
 	write := func(from, to int) { fmt.Fprint(writer, strings.Join(lines[from:to], "")) }
 	write(0, 4)

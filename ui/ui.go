@@ -19,6 +19,8 @@ type Options struct {
 	Theme   string // "auto" (or empty), "light" or "dark"
 	ASCII   bool   // draw with ASCII characters only
 	NoMouse bool   // leave the mouse to the terminal
+	// Recent says that the inputs are the latest logs of the user's coding agents, the newest first.
+	Recent bool
 }
 
 // Run shows the session until the user quits or a signal ends the program.

@@ -3,8 +3,10 @@
 package digest
 
 import (
+	"encoding/json"
+	"fmt"
+	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
@@ -33,7 +35,8 @@ type Call struct {
 	Completed *int     `json:"completed"`
 	Status    Status   `json:"status"`
 	LatencyMS *float64 `json:"latency_ms"`
-	Batch     int      `json:"batch"` // from 1
+	Observed  bool     `json:"latency_observed,omitempty"` // from arrival in a live log
+	Batch     int      `json:"batch"`                      // from 1
 	Line      int      `json:"line"`
 }
 
@@ -54,27 +57,35 @@ type Judged struct {
 	TrueOrder bool `json:"true_completion_order"`
 }
 
-// Of digests a trace.
-func Of(judge *analyze.Judge, keep Filter) *Trace {
-	d := WithoutCalls(judge, keep)
-	d.Calls = callsOf(judge.Trace())
-	return d
-}
-
-// WithoutCalls is Of for reports that list findings only.
+// WithoutCalls digests a trace and its findings.
 func WithoutCalls(judge *analyze.Judge, keep Filter) *Trace {
-	t, coverage := judge.Trace(), judge.Coverage()
-	d := Heading(t)
-	d.Judged = Judged{
-		Calls: len(t.Calls), Timed: coverage.Timed, Answers: coverage.Answers, Traced: coverage.Traced,
-		Excused: coverage.Excused, TrueOrder: t.Promises.CompletionOrder,
-	}
+	d := Heading(judge.Trace())
+	d.Judged = judgedOf(judge)
 	for _, f := range judge.Findings() {
 		if keep.Allows(f.Rule) {
 			d.Findings = append(d.Findings, FindingOf(f))
 		}
 	}
 	return d
+}
+
+func judgedOf(judge *analyze.Judge) Judged {
+	t, coverage := judge.Trace(), judge.Coverage()
+	return Judged{
+		Calls: len(t.Calls), Timed: coverage.Timed, Answers: coverage.Answers, Traced: coverage.Traced,
+		Excused: coverage.Excused, TrueOrder: t.Promises.CompletionOrder,
+	}
+}
+
+// Parse reads a line of a saved report, with the findings that keep allows.
+func Parse(line string, keep Filter) (*Trace, error) {
+	d := new(Trace)
+	if err := json.Unmarshal([]byte(line), d); err != nil {
+		return nil, fmt.Errorf("this line of a report cannot be read: %w", err)
+	}
+	d.Judged.Calls = len(d.Calls)
+	d.Findings = slices.DeleteFunc(d.Findings, func(f Finding) bool { return f.Severity < keep.Least || !keep.AllowsName(f.Rule) })
+	return d, nil
 }
 
 // Heading names a trace, and lists nothing of it.
@@ -105,43 +116,45 @@ func clockTime(at trace.Time) time.Time {
 	return time.Unix(0, int64(at)).UTC()
 }
 
-func callsOf(t *trace.Trace) []Call {
-	type nullable struct {
-		id        string
-		completed int
-		latency   float64
-	}
-	calls, fields, batch := make([]Call, len(t.Calls)), make([]nullable, len(t.Calls)), 0
-	for i, call := range t.Calls {
-		if i == 0 || call.Turn != t.Calls[i-1].Turn {
-			batch++
-		}
-		c, field := &calls[i], &fields[i]
-		*c = Call{Tool: call.Tool, Issued: i + 1, Status: Status(call.Status().String()), Batch: batch, Line: int(call.Place.Line)}
-		if field.id = call.ID; call.ID != "" {
-			c.ID = &field.id
-		}
-		if call.Result != nil {
-			field.completed, c.Completed = int(call.Result.Completed), &field.completed
-		}
-		if latency, timed := call.Latency(); timed {
-			field.latency, c.LatencyMS = float64(latency.Round(time.Microsecond).Microseconds())/1000, &field.latency
-		}
-	}
-	return calls
+// nullable holds what a Call points to.
+type nullable struct {
+	id        string
+	completed int
+	latency   float64
 }
 
-// Filter chooses rules by name. The zero Filter allows all.
-type Filter struct{ Only, Ignored []string }
+// Calls yields a trace's calls. Each is valid until the next.
+func Calls(t *trace.Trace) iter.Seq[Call] {
+	var fields nullable
+	return callsOf(t, func(int) *nullable { return &fields })
+}
 
-// Allows reports whether a rule's findings are wanted.
-func (f Filter) Allows(rule *analyze.Rule) bool { return f.AllowsName(rule.Name) }
+// ListCalls fills in Calls.
+func (t *Trace) ListCalls(of *trace.Trace) {
+	fields := make([]nullable, len(of.Calls))
+	t.Calls = slices.AppendSeq(make([]Call, 0, len(fields)), callsOf(of, func(i int) *nullable { return &fields[i] }))
+}
 
-// AllowsName is Allows for a rule known only by its name. A pattern may end in "*".
-func (f Filter) AllowsName(name string) bool {
-	matches := func(pattern string) bool {
-		prefix, wild := strings.CutSuffix(pattern, "*")
-		return name == pattern || wild && strings.HasPrefix(name, prefix)
+func callsOf(t *trace.Trace, fieldsOf func(int) *nullable) iter.Seq[Call] {
+	return func(yield func(Call) bool) {
+		batch := 0
+		for i, call := range t.Calls {
+			if i == 0 || call.Turn != t.Calls[i-1].Turn {
+				batch++
+			}
+			c, field := Call{Tool: call.Tool, Issued: i + 1, Status: Status(call.Status().String()), Batch: batch, Line: int(call.Place.Line)}, fieldsOf(i)
+			if field.id = call.ID; call.ID != "" {
+				c.ID = &field.id
+			}
+			if call.Result != nil {
+				field.completed, c.Completed = int(call.Result.Completed), &field.completed
+			}
+			if latency, timed := call.Latency(); timed {
+				field.latency, c.LatencyMS, c.Observed = float64(latency.Round(time.Microsecond).Microseconds())/1000, &field.latency, call.Has(trace.Observed)
+			}
+			if !yield(c) {
+				return
+			}
+		}
 	}
-	return (len(f.Only) == 0 || slices.ContainsFunc(f.Only, matches)) && !slices.ContainsFunc(f.Ignored, matches)
 }

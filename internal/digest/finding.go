@@ -64,6 +64,14 @@ func (s *Severity) UnmarshalText(name []byte) error {
 	return fmt.Errorf("unknown severity %q", name)
 }
 
+// ToolOf is the tool that a finding is about, or empty.
+func ToolOf(f *analyze.Finding) string {
+	if call := cmp.Or(f.Call, f.SourceCall); call != nil {
+		return call.Tool
+	}
+	return ""
+}
+
 // FindingOf puts a finding into words.
 func FindingOf(f *analyze.Finding) Finding {
 	e := f.Explain()
@@ -75,7 +83,7 @@ func FindingOf(f *analyze.Finding) Finding {
 		d.Time = clockTime(f.Turn.Time)
 	}
 	if call := cmp.Or(f.Call, f.SourceCall); call != nil {
-		d.Tool, d.Reordered = call.Tool, isReordered(call.Turn)
+		d.Tool, d.Reordered = ToolOf(f), isReordered(call.Turn)
 	}
 	if f.SourceCall != nil {
 		d.SourceCall = unlessEmpty(f.SourceCall.ID)

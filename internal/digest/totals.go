@@ -1,5 +1,7 @@
 package digest
 
+import "github.com/crosswire-tui/crosswire/analyze"
+
 // Totals add up traces.
 type Totals struct {
 	Traces   int `json:"traces"`
@@ -24,6 +26,17 @@ func (t *Trace) Totals() Totals {
 	}
 	for _, f := range t.Findings {
 		*totals.count(f.Severity)++
+	}
+	return totals
+}
+
+// TotalsOf counts a trace without putting its findings into words.
+func TotalsOf(judge *analyze.Judge, keep Filter) Totals {
+	totals := (&Trace{Judged: judgedOf(judge)}).Totals()
+	for _, f := range judge.Findings() {
+		if keep.Allows(f.Rule) {
+			*totals.count(Severity(f.Rule.Severity))++
+		}
 	}
 	return totals
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
@@ -18,17 +19,42 @@ type Input struct {
 	IsFile bool  // a regular file, which can be opened again
 	// Found marks a file that was met in a directory: nobody said that it is a log.
 	Found bool
-	open  func() (*source.Log, error)
+	// Live marks an input that may have to be waited for.
+	Live     bool
+	Modified time.Time
+	saved    io.Writer
+	info     fs.FileInfo
+	open     func() (*source.Log, error)
 }
 
 // Open opens the input, or says why it cannot.
 func (in Input) Open() (*source.Log, source.Problem) {
 	log, err := in.open()
+	if err == nil && in.saved != nil {
+		log.Save(in.saved)
+	}
 	problem := source.Problem{Source: in.Name}
 	if err != nil && !errors.As(err, &problem) {
 		problem.Cause = err.Error()
 	}
 	return log, problem
+}
+
+// IsSameFile reports whether two inputs are one file.
+func (in Input) IsSameFile(other Input) bool { return os.SameFile(in.info, other.info) }
+
+// Followed is a file that is read on as it grows.
+func (in Input) Followed() Input {
+	if in.IsFile {
+		in.Live, in.open = true, func() (*source.Log, error) { return source.Follow(in.Name) }
+	}
+	return in
+}
+
+// Saved is the input with every byte copied to w as it is received.
+func (in Input) Saved(w io.Writer) Input {
+	in.saved = w
+	return in
 }
 
 // Weigh makes it a minor matter that a file met in a directory is not a log.
@@ -46,7 +72,7 @@ func Text(name, text string) Input {
 
 // Stream is a log that can be read only once.
 func Stream(name string, r io.Reader) Input {
-	return Input{Name: name, open: func() (*source.Log, error) { return source.FromReader(name, r), nil }}
+	return Input{Name: name, Live: true, open: func() (*source.Log, error) { return source.FromReader(name, r), nil }}
 }
 
 // StdinName is what standard input is called in reports.
@@ -76,11 +102,21 @@ func Expand(paths []string, stdin io.Reader) []Input {
 	return list
 }
 
+// Below lists the files below a directory, as Expand does, and nothing for any other path.
+func Below(path string) []Input {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return nil
+	}
+	return appendDirectory(nil, path)
+}
+
 // file is the input at path. Without info, opening it will say what is wrong.
 func file(path string, info fs.FileInfo) Input {
 	in := Input{Name: path, open: func() (*source.Log, error) { return source.Open(path) }}
 	if info != nil && info.Mode().IsRegular() {
-		in.IsFile, in.Size = true, info.Size()
+		in.IsFile, in.Size, in.Modified, in.info = true, info.Size(), info.ModTime(), info
+	} else {
+		in.Live = info != nil
 	}
 	return in
 }
@@ -107,7 +143,10 @@ func appendDirectory(list []Input, directory string) []Input {
 			}
 			continue
 		}
-		info, err := os.Stat(path)
+		info, err := entry.Info()
+		if entry.Type()&fs.ModeSymlink != 0 {
+			info, err = os.Stat(path)
+		}
 		in := file(path, info)
 		if err != nil || !in.IsFile {
 			// Opening a named pipe would wait for a writer that may never come.

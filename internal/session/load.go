@@ -1,62 +1,108 @@
 package session
 
 import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/inputs"
-	"github.com/crosswire-tui/crosswire/trace"
-	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
-func (s *Session) load(list []inputs.Input) {
+// Ended traces are kept while they weigh no more than this together. The rest are read again when they are opened.
+const heldBudget = 32 << 20
+
+// Problems and other lines are kept up to these counts.
+const (
+	mostProblems = 100_000
+	mostOthers   = 10_000
+)
+
+func (s *Session) load(ctx context.Context) {
 	defer close(s.changed)
-	s.Lock()
-	for _, input := range list {
-		s.progress.Total += input.Size
+	run := check.Run{
+		Job: s.job, Lock: s, Ended: s.conclude, Grown: s.noteGrowth, Superseded: s.forget, Other: s.noteOther,
+		Watch: func(inputs.Input) bool { return true },
+		Opened: func(from *check.Source) {
+			if from.Kept = ctx.Err() == nil; from.Kept {
+				s.logs = append(s.logs, from.Log)
+			}
+		},
+		Problem: func(p source.Problem) {
+			if len(s.problems) < mostProblems {
+				s.problems = append(s.problems, p)
+			}
+		},
+		Pause: func(read int64) bool {
+			s.progress.Read += read
+			s.version++
+			select {
+			case s.changed <- struct{}{}:
+			default:
+			}
+			return ctx.Err() == nil
+		},
 	}
-	s.Unlock()
-	for _, input := range list {
-		s.loadInput(input)
-	}
+	run.Do(ctx)
 	s.Lock()
 	defer s.Unlock()
 	s.progress.Done = true
+	s.version++
 }
 
-func (s *Session) loadInput(input inputs.Input) {
-	log, problem := input.Open()
-	s.Lock()
-	if log == nil {
-		s.problems = append(s.problems, problem)
-		s.Unlock()
-		return
+func (s *Session) noteGrowth(from *check.Source, judge *analyze.Judge) {
+	if s.growing[judge] == nil {
+		e := &entry{from: from, judge: judge}
+		s.entries, s.growing[judge] = append(s.entries, e), &growth{entry: e, version: -1}
 	}
-	s.logs, s.paths[input.Name] = append(s.logs, log), input.IsFile
-	before := s.progress.Read
-	s.Unlock()
-	growing := map[*trace.Trace]*entry{}
-	format.Read(log, s.options, format.Hooks{
-		Lock: s,
-		Whole: func(t *trace.Trace, _ source.Record) func() {
-			e := &entry{judge: analyze.NewJudge(t)}
-			e.judge.Update()
-			return func() { s.entries = append(s.entries, e) }
-		},
-		Begin: func(t *trace.Trace) {
-			growing[t] = &entry{judge: analyze.NewJudge(t)}
-			s.entries = append(s.entries, growing[t])
-		},
-		Grow: func(t *trace.Trace) { growing[t].judge.Update() },
-		End: func(t *trace.Trace) {
-			growing[t].judge.Update()
-			delete(growing, t)
-		},
-		Problem: func(p source.Problem) { s.problems = append(s.problems, input.Weigh(p)) },
-		Pause: func() bool {
-			read, _ := log.Progress()
-			s.progress.Read = before + read
-			s.signal()
-			return !s.closed
-		},
+}
+
+// conclude does what it can of the work without the lock.
+func (s *Session) conclude(ended check.Ended) check.Outcome {
+	s.tallies.add(ended.Judge)
+	described := describe(ended.Judge, new(toolSet))
+	return check.Outcome{Then: func() {
+		e, keep := &entry{from: ended.From}, len(s.entries) == 0
+		if g := s.growing[ended.Judge]; g != nil {
+			delete(s.growing, ended.Judge)
+			weight := ended.Trace().Weight()
+			if e, keep = g.entry, g.opened || s.held+weight <= heldBudget; keep {
+				s.held += weight
+			}
+		} else {
+			s.entries = append(s.entries, e)
+		}
+		e.take(described, &s.profiles)
+		e.start, e.end, e.startLine = ended.Extent.Start, ended.Extent.End, int32(ended.Extent.Line)
+		if e.judge = nil; keep && ended.From.Kept {
+			e.judge = ended.Judge
+		}
+	}}
+}
+
+func (s *Session) noteOther(from *check.Source, line int, text string) {
+	const kept = 1000
+	if len(s.others) == 2*mostOthers {
+		s.others = slices.Clone(s.others[mostOthers:])
+	}
+	s.others = append(s.others, Line{from.Name, line, strings.Clone(text[:min(len(text), kept)])})
+}
+
+// forget drops what a file held, before it is read again.
+func (s *Session) forget(name string) {
+	s.epoch++
+	s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool { return e.from.Name == name })
+	maps.DeleteFunc(s.growing, func(_ *analyze.Judge, g *growth) bool { return g.entry.from.Name == name })
+	s.problems = slices.DeleteFunc(slices.Clone(s.problems), func(p source.Problem) bool { return p.Source == name })
+	s.others = slices.DeleteFunc(slices.Clone(s.others), func(l Line) bool { return l.Source == name })
+	s.logs = slices.DeleteFunc(s.logs, func(log *source.Log) bool {
+		if log.Name() == name {
+			log.Close()
+		}
+		return log.Name() == name
 	})
+	s.tallies.forget(name)
 }

@@ -2,13 +2,15 @@
 package session
 
 import (
+	"context"
+	"os"
 	"slices"
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace"
-	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
@@ -16,36 +18,57 @@ import (
 // and of its traces and judges: they change while the inputs load.
 type Session struct {
 	sync.Mutex
-	options  format.Options
-	changed  chan struct{}
+	job     check.Job
+	changed chan struct{}
+	stop    context.CancelFunc
+
 	entries  []*entry
-	problems []source.Problem
-	paths    map[string]bool // the sources that are files
+	growing  map[*analyze.Judge]*growth
+	profiles profiles
+	held     int      // the weight of the ended traces that are kept
+	reopened []*entry // the latest that were read again
 	logs     []*source.Log
+	tallies  tallies
+
+	problems []source.Problem
+	others   []Line
 	progress Progress
-	closed   bool
+	version  int
+	epoch    int
 }
 
 // Progress is how far loading has come.
 type Progress struct {
 	Read, Total int64 // bytes; Total is zero when it is unknown
 	Done        bool
+	// Live reports an input that may have to be waited for: a pipe, or a file that is followed.
+	Live bool
 }
 
-type entry struct {
-	judge *analyze.Judge
+// Line is a line of a log that is part of no trace.
+type Line struct {
+	Source string
+	Number int
+	Text   string // its start, as it was written
 }
 
-// Open begins to load the inputs.
-func Open(list []inputs.Input, options format.Options) *Session {
-	s := &Session{options: options, changed: make(chan struct{}, 1), paths: map[string]bool{}}
-	go s.load(list)
+// Open begins to load a job's inputs.
+func Open(job check.Job) *Session {
+	s := &Session{job: job, changed: make(chan struct{}, 1), growing: map[*analyze.Judge]*growth{}}
+	s.tallies.byFile = job.Follow
+	s.progress.Live = job.Follow
+	for _, input := range job.Inputs {
+		s.progress.Total, s.progress.Live = s.progress.Total+input.Size, s.progress.Live || input.Live
+	}
+	var ctx context.Context
+	ctx, s.stop = context.WithCancel(context.Background())
+	go s.load(ctx)
 	return s
 }
 
 // FromText is a session of one log in memory, fully loaded.
 func FromText(name, text string) *Session {
-	s := Open([]inputs.Input{inputs.Text(name, text)}, format.Options{})
+	s := Open(check.Job{Inputs: []inputs.Input{inputs.Text(name, text)}})
 	s.Wait()
 	return s
 }
@@ -60,18 +83,11 @@ func (s *Session) Wait() {
 // Changed signals that there is something new to show, and is closed when loading has ended. It needs no lock.
 func (s *Session) Changed() <-chan struct{} { return s.changed }
 
-func (s *Session) signal() {
-	select {
-	case s.changed <- struct{}{}:
-	default:
-	}
-}
-
 // Close stops the loading and releases the inputs. It takes the lock itself.
 func (s *Session) Close() {
+	s.stop()
 	s.Lock()
 	defer s.Unlock()
-	s.closed = true
 	for _, log := range s.logs {
 		log.Close()
 	}
@@ -80,22 +96,27 @@ func (s *Session) Close() {
 // Len counts the traces so far. They are in the order in which they start.
 func (s *Session) Len() int { return len(s.entries) }
 
-// Judge is a trace with its findings, which the session keeps up to date.
-func (s *Session) Judge(i int) (*analyze.Judge, error) { return s.entries[i].judge, nil }
+// Version grows whenever anything may have changed.
+func (s *Session) Version() int { return s.version }
 
-// Summary describes a trace without opening it.
-func (s *Session) Summary(i int) Summary { return summarise(s.entries[i].judge) }
+// Epoch grows when traces are taken away, as when a followed file is rewritten. Their numbers and judges are then out of date.
+func (s *Session) Epoch() int { return s.epoch }
 
 // Path is the file that holds a trace, or empty when there is none to open in an editor.
 func (s *Session) Path(t *trace.Trace) string {
-	if s.paths[t.Source] {
+	if info, err := os.Stat(t.Source); err == nil && info.Mode().IsRegular() && !slices.ContainsFunc(s.job.Inputs, func(in inputs.Input) bool {
+		return in.Name == t.Source && !in.IsFile
+	}) {
 		return t.Source
 	}
 	return ""
 }
 
-// Problems lists what was wrong with the inputs.
+// Problems lists what was wrong with the inputs, and the files that are not logs.
 func (s *Session) Problems() []source.Problem { return slices.Clip(s.problems) }
+
+// Others lists the latest lines that are part of no trace.
+func (s *Session) Others() []Line { return slices.Clip(s.others) }
 
 // Progress is how far loading has come.
 func (s *Session) Progress() Progress { return s.progress }

@@ -2,49 +2,161 @@ package session
 
 import (
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/analyze/triage"
+	"github.com/crosswire-tui/crosswire/internal/check"
+	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 )
 
-// Summary is what a list of traces shows of one.
+// Summary is what a list of traces shows of one. It is cheap to get.
 type Summary struct {
-	Source, ID, Format, Model string
+	*Profile
+	Source, ID string
 	// Title is the start of the first thing that the user said, safe to print.
 	Title                                string
+	Time                                 time.Time // zero when the log does not tell
 	Line, Calls, Errors, Warnings, Notes int
+	// Growing reports that the trace has not ended.
+	Growing bool
+}
+
+// Profile is the part of a summary that many traces share: equal profiles are one pointer.
+type Profile struct {
+	Format, Model string
 	// Rules names the rules that fired, the most severe first.
 	Rules    []string
+	Tools    []string
+	Causes   []triage.Key
 	Subagent bool
 }
 
-func summarise(judge *analyze.Judge) Summary {
-	t := judge.Trace()
-	s := Summary{
-		Source: t.Source, ID: t.ID, Format: t.Format, Model: t.Model, Title: title(t), Line: t.Line, Calls: len(t.Calls),
-		Errors: judge.Count(analyze.Error), Warnings: judge.Count(analyze.Warning), Notes: judge.Count(analyze.Note),
-		Subagent: t.Parent != nil,
+// entry is a summary, small enough to have a million of, and the way back to its trace.
+type entry struct {
+	from                           *check.Source
+	judge                          *analyze.Judge // nil when the trace must be read again
+	profile                        *Profile
+	label                          string // the ID, then the title
+	time, start, end               int64
+	idLength, line, startLine      int32
+	calls, errors, warnings, notes int32
+}
+
+// growth is what is known of a trace that has not ended.
+type growth struct {
+	entry   *entry
+	version int // of the trace, when the entry was brought up to date
+	tools   toolSet
+	opened  bool
+}
+
+// Summary describes a trace without opening it.
+func (s *Session) Summary(i int) Summary {
+	e := s.entries[i]
+	g := s.growing[e.judge]
+	if g != nil && g.version != e.judge.Trace().Version() {
+		g.version = e.judge.Trace().Version()
+		e.take(describe(e.judge, &g.tools), &s.profiles)
 	}
+	summary := Summary{
+		Profile: e.profile, Source: e.from.Name, ID: e.label[:e.idLength], Title: e.label[e.idLength:], Growing: g != nil,
+		Line: int(e.line), Calls: int(e.calls), Errors: int(e.errors), Warnings: int(e.warnings), Notes: int(e.notes),
+	}
+	if e.time != 0 {
+		summary.Time = time.Unix(0, e.time).UTC()
+	}
+	return summary
+}
+
+func (e *entry) take(s Summary, shared *profiles) {
+	e.profile, e.label, e.idLength = shared.of(s.Profile), s.ID+s.Title, int32(len(s.ID))
+	e.line, e.calls, e.errors, e.warnings, e.notes = int32(s.Line), int32(s.Calls), int32(s.Errors), int32(s.Warnings), int32(s.Notes)
+	if !s.Time.IsZero() {
+		e.time = s.Time.UnixNano()
+	}
+}
+
+func describe(judge *analyze.Judge, tools *toolSet) Summary {
+	t := judge.Trace()
+	p := &Profile{Format: t.Format, Model: t.Model, Tools: tools.update(t), Subagent: t.Parent != nil}
 	var fired []*analyze.Rule
 	for _, f := range judge.Findings() {
 		if !slices.Contains(fired, f.Rule) {
 			fired = append(fired, f.Rule)
 		}
+		if f.Rule.Severity == analyze.Note {
+			continue
+		}
+		if key := (triage.Key{Rule: f.Rule.Name, Tool: digest.ToolOf(f), Pattern: string(f.Pattern)}); !slices.Contains(p.Causes, key) {
+			p.Causes = append(p.Causes, key)
+		}
 	}
 	slices.SortStableFunc(fired, func(a, b *analyze.Rule) int { return int(b.Severity) - int(a.Severity) })
 	for _, rule := range fired {
-		s.Rules = append(s.Rules, rule.Name)
+		p.Rules = append(p.Rules, rule.Name)
 	}
-	return s
+	return Summary{
+		Profile: p, ID: t.ID, Title: title(t), Time: digest.Start(t), Line: t.Line, Calls: len(t.Calls),
+		Errors: judge.Count(analyze.Error), Warnings: judge.Count(analyze.Warning), Notes: judge.Count(analyze.Note),
+	}
 }
 
 func title(t *trace.Trace) string {
-	const length, searched = 80, 20
+	const length, searched = 76, 20
 	for _, turn := range t.Turns[:min(len(t.Turns), searched)] {
 		if turn.Role == trace.User {
-			return plain.Excerpt(t.Head(turn.Text, 8*length), length)
+			return strings.Clone(plain.Excerpt(t.Head(turn.Text, 4*length), length))
 		}
 	}
 	return ""
+}
+
+// toolSet is the sorted names of the tools among a trace's first calls.
+type toolSet struct {
+	names []string
+	calls int
+}
+
+func (s *toolSet) update(t *trace.Trace) []string {
+	for _, call := range t.Calls[s.calls:] {
+		if at, found := slices.BinarySearch(s.names, call.Tool); !found {
+			s.names = slices.Insert(slices.Clip(s.names), at, call.Tool)
+		}
+	}
+	s.calls = len(t.Calls)
+	return s.names
+}
+
+type profiles struct {
+	byKey map[string]*Profile
+	key   []byte
+}
+
+func (ps *profiles) of(p *Profile) *Profile {
+	ps.key = strconv.AppendBool(ps.key[:0], p.Subagent)
+	add := func(words ...string) {
+		for _, word := range words {
+			ps.key = append(append(ps.key, word...), 0)
+		}
+		ps.key = append(ps.key, 1)
+	}
+	add(p.Format, p.Model)
+	add(p.Rules...)
+	add(p.Tools...)
+	for _, cause := range p.Causes {
+		add(cause.Rule, cause.Tool, cause.Pattern)
+	}
+	if ps.byKey == nil {
+		ps.byKey = map[string]*Profile{}
+	}
+	if shared := ps.byKey[string(ps.key)]; shared != nil {
+		return shared
+	}
+	ps.byKey[string(ps.key)] = p
+	return p
 }

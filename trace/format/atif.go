@@ -34,9 +34,10 @@ func (r atifReader) readTrajectory(trajectory tape.Value) *trace.Trace {
 		c.date(turns, recordTime(step))
 	}
 	callers := map[string]*trace.Call{}
-	for call, referral := range t.Referrals() {
-		callers[referral.ID] = call
+	for _, call := range t.Calls {
+		callers[t.Referral(call).ID] = call
 	}
+	delete(callers, "")
 	for _, embedded := range trajectory.Get("subagent_trajectories").Items() {
 		child := r.readTrajectory(embedded)
 		t.Adopt(callers[child.ID], child)

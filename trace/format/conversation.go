@@ -16,10 +16,11 @@ type conversation struct {
 	*trace.Builder
 	keys int // how many response keys have been made
 	// release lets the reader forget the conversation when it ends.
-	release func()
-	// version and idleSince tell the reader when the conversation last changed.
-	version, idleSince int
-	reported           int // the version that the hooks last saw
+	release       func()
+	extent        Extent
+	idleSince     int  // the reader's clock at the last change
+	changed, over bool // since the hooks were last told, and for good
+	awaited       int  // how many calls have had their clock started
 	// strangers are the unknown messages that have not been reported yet.
 	strangers []source.Problem
 	issued    []*trace.Call // by part, of the message being added

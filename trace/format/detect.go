@@ -13,6 +13,8 @@ import (
 type detector struct {
 	dialects []*dialect
 	journals []*journal
+	// journalsOnly keeps the dialects for what the journals hold.
+	journalsOnly bool
 }
 
 func (o Options) detector() (*detector, error) {
@@ -22,17 +24,17 @@ func (o Options) detector() (*detector, error) {
 	case o.Map != nil:
 		return &detector{journals: []*journal{o.Map.journal()}}, nil
 	case o.From == "":
-		return &detector{dialects, journals}, nil
+		return &detector{dialects: dialects, journals: journals}, nil
 	case o.From == streamName:
 		return &detector{dialects: dialects}, nil
 	}
 	d := &detector{
-		slices.DeleteFunc(slices.Clone(dialects), func(d *dialect) bool { return d.name != o.From }),
-		slices.DeleteFunc(slices.Clone(journals), func(j *journal) bool { return j.name != o.From }),
+		dialects: slices.DeleteFunc(slices.Clone(dialects), func(d *dialect) bool { return d.name != o.From }),
+		journals: slices.DeleteFunc(slices.Clone(journals), func(j *journal) bool { return j.name != o.From }),
 	}
 	switch {
 	case slices.ContainsFunc(d.journals, func(j *journal) bool { return j.holdsMessages }):
-		d.dialects = dialects
+		d.dialects, d.journalsOnly = dialects, true
 	case len(d.dialects) > 0 || o.From == mcp.name:
 		d.journals = append(d.journals, har)
 	case len(d.journals) == 0:

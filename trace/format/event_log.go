@@ -164,13 +164,17 @@ func (r *eventReader) apply(e event, key string, at trace.Time) {
 
 // readEventMessage adds what the user or the assistant says between the events of a plain log.
 func (r *reader) readEventMessage(record tape.Value) bool {
+	forced := r.forced == eventLog.name
+	if forced {
+		r.journalReader(eventLog)
+	}
 	events, _ := r.journalReaders[eventLog].(*eventReader)
 	role, known := roleNamed(record.First("role", "type", "event").Str())
 	if events == nil || !known {
 		return false
 	}
 	key := r.keyOf(record)
-	if events.conversations.open[key] == nil {
+	if events.conversations.open[key] == nil && (!forced || record.Has("tool_calls")) {
 		return false
 	}
 	m := message{at: record, role: role, time: r.timeOf(record)}
@@ -181,6 +185,6 @@ func (r *reader) readEventMessage(record tape.Value) bool {
 	} else {
 		sayContent(&m, record.First("content", "text", "message"))
 	}
-	events.conversations.open[key].add(&m, trace.NoMessage, "")
+	events.conversations.named(key, record).add(&m, trace.NoMessage, "")
 	return true
 }

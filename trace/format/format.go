@@ -31,6 +31,7 @@ var dialects = []*dialect{
 
 // journals are tried in order, and before any dialect.
 var journals = []*journal{
+	crosswire,
 	claudeCode,
 	codex,
 	codexExec,

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -13,10 +14,26 @@ func (r *reader) start(format string, promises trace.Promises, at tape.Value) *c
 	if r.gap != nil {
 		c.Gap(*r.gap)
 	}
+	if r.live {
+		c.Observe(r.arrival)
+	}
+	c.extent = extentOf(r.record)
+	if held := at.Origin(); held.Offset < c.extent.Start {
+		c.extent.Start, c.extent.Line = held.Offset, held.Line
+	}
+	c.OnChange(func() { r.noteChange(c) })
 	c.idleSince = r.clock
 	r.open = append(r.open, c)
 	r.traces++
 	return c
+}
+
+func (r *reader) noteChange(c *conversation) {
+	r.clock++
+	c.idleSince, c.extent.End = r.clock, r.position
+	if !c.changed {
+		c.changed, r.changed = true, append(r.changed, c)
+	}
 }
 
 // announce tells the hooks of new conversations, once their first record has named them.
@@ -27,28 +44,36 @@ func (r *reader) announce() {
 	r.announced = len(r.open)
 }
 
-// A conversation ends early when this many changes have come for others and none
-// for it, so that memory does not grow with the log. One with an open call waits longer.
+// Interleaved conversations stay open while memory allows, since a log does not say when one is over.
+// Past the budget those that have been quiet longest are ended, but none that changed
+// within the last idleLimit changes, or within openIdleLimit if it waits for a result.
 const (
-	idleLimit     = 50_000
-	openIdleLimit = 10 * idleLimit
-	sweepEvery    = 256
+	openBudget    = 20 << 20
+	idleLimit     = 20_000
+	openIdleLimit = 1_000_000
+	sweepEvery    = 8192
 )
 
-func (r *reader) sweep() {
+func (r *reader) sweepIfDue() {
+	if r.clock-r.swept < max(sweepEvery, len(r.open)) {
+		return
+	}
+	r.swept = r.clock
+	weight := 0
 	for _, c := range r.open {
-		if version := c.Trace().Version(); version != c.version {
-			r.clock += version - c.version
-			c.version, c.idleSince = version, -1
+		weight += c.Trace().Weight()
+	}
+	if weight <= openBudget {
+		return
+	}
+	quiet := slices.DeleteFunc(slices.Clone(r.open), func(c *conversation) bool { return r.clock-c.idleSince <= idleLimit })
+	slices.SortFunc(quiet, func(a, b *conversation) int { return cmp.Compare(a.idleSince, b.idleSince) })
+	for _, c := range quiet {
+		if weight > openBudget*3/4 && (r.clock-c.idleSince > openIdleLimit || !c.hasOpenCall()) {
+			c.over, weight = true, weight-c.Trace().Weight()
 		}
 	}
-	r.endWhere(func(c *conversation) bool {
-		if c.idleSince < 0 {
-			c.idleSince = r.clock
-		}
-		idle := r.clock - c.idleSince
-		return idle > openIdleLimit || idle > idleLimit && !c.hasOpenCall()
-	})
+	r.endWhere(func(c *conversation) bool { return c.over })
 }
 
 // finish ends a conversation that the log says is over.
@@ -65,9 +90,12 @@ func (r *reader) endWhere(over func(*conversation) bool) {
 		if c.release != nil {
 			c.release()
 		}
+		c.OnChange(nil)
+		r.expireByLog(c)
 		c.End()
+		c.over = true
 		r.reportStrangers(c)
-		r.hooks.End(c.Trace())
+		r.hooks.End(c.Trace(), c.extent)
 		return true
 	})
 	r.announced = len(r.open)
@@ -75,13 +103,15 @@ func (r *reader) endWhere(over func(*conversation) bool) {
 
 // reportGrowth tells the hooks which conversations changed since it last did.
 func (r *reader) reportGrowth() {
-	for _, c := range r.open {
-		r.reportStrangers(c)
-		if t := c.Trace(); t.Version() != c.reported {
-			c.reported = t.Version()
-			r.hooks.Grow(t)
+	for _, c := range r.changed {
+		if c.changed = false; !c.over {
+			r.reportStrangers(c)
+			r.await(c)
+			r.hooks.Grow(c.Trace())
 		}
 	}
+	clear(r.changed)
+	r.changed = r.changed[:0]
 }
 
 func (r *reader) reportStrangers(c *conversation) {
@@ -91,7 +121,7 @@ func (r *reader) reportStrangers(c *conversation) {
 	c.strangers = nil
 }
 
-// readHeldBack reads what is held back in case more of it comes.
+// readHeldBack reads what was held back in case more of it came.
 func (r *reader) readHeldBack() {
 	r.flushStreams()
 	for _, j := range r.journals {
@@ -103,10 +133,10 @@ func (r *reader) readHeldBack() {
 }
 
 // end closes the log, and says why if it held no trace.
-func (r *reader) end(forced string, failed bool) {
+func (r *reader) end(failed bool) {
 	r.readHeldBack()
 	r.endWhere(func(*conversation) bool { return true })
-	if problem, worthTelling := r.verdict(forced, failed); worthTelling {
+	if problem, worthTelling := r.verdict(failed); worthTelling {
 		r.hooks.Problem(problem)
 	}
 }

@@ -23,7 +23,9 @@ func (r *reader) readMessage(record tape.Value) bool {
 	}
 	if th == nil || r.record.Item == 1 || key == "" && th.isRestartedBy(d, value) {
 		th = r.startThread(d, sure, record)
-		th.describe(key, "")
+		if th.describe(key, ""); r.live {
+			th.Observe(r.arrival)
+		}
 		ts.byKey[th.Trace().ID] = th
 	}
 	th.learn(d, sure)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace/source"
@@ -28,25 +29,36 @@ var blocks = sync.Pool{New: func() any { return &block{ready: make(chan struct{}
 
 // Read reads a log to its end, and tells the hooks what it holds. Saved and live
 // logs take this same path. The log must stay open while its traces are used.
-func Read(log *source.Log, options Options, hooks Hooks) {
+// It reports a followed file that was rewritten: its traces are superseded, and have not been ended.
+func Read(log *source.Log, options Options, hooks Hooks) (rewritten bool) {
 	hooks = hooks.withDefaults()
 	d, err := options.detector()
 	if err != nil {
 		hooks.Problem(source.Problem{Source: log.Name(), Cause: err.Error()})
-		return
+		return false
 	}
-	r := newReader(d, log, hooks)
+	r := newReader(d, log, options, hooks)
 	for b := range r.prepared(log) {
+		if b != nil && errors.Is(b.err, source.ErrRewritten) {
+			return true
+		}
 		hooks.Lock.Lock()
-		more := r.readBlock(b, options.From)
+		more := r.advance(b)
 		hooks.Lock.Unlock()
 		if !more {
-			return
+			break
 		}
 	}
+	return false
 }
 
-func (r *reader) readBlock(b *block, forced string) (more bool) {
+// advance reads a block, or without one lets time pass.
+func (r *reader) advance(b *block) (more bool) {
+	if b == nil {
+		r.passTime(time.Now())
+		r.reportGrowth()
+		return r.hooks.Pause()
+	}
 	for i := range b.steps {
 		if s := &b.steps[i]; s.deliver != nil {
 			r.deliver(s.deliver)
@@ -54,20 +66,24 @@ func (r *reader) readBlock(b *block, forced string) (more bool) {
 			r.readRecord(&s.record)
 		}
 	}
+	r.record = &source.Record{Offset: r.position} // The block is about to be reused.
+	if r.live {
+		r.restAt = time.Now().Add(restAfter)
+		r.passTime(time.Now())
+	}
 	r.reportGrowth()
 	if b.err != nil {
-		var problem source.Problem
-		failed := errors.As(b.err, &problem)
+		problem, failed := errors.AsType[source.Problem](b.err)
 		if failed {
 			r.hooks.Problem(problem)
 		}
-		r.end(forced, failed)
+		r.end(failed)
 		r.store.recent.Store(nil)
 	}
 	return r.hooks.Pause() && b.err == nil
 }
 
-// prepared yields the log's blocks in order. The last has an error, io.EOF at best.
+// prepared yields the log's blocks in order, and nil when an alarm is due. The last has an error, io.EOF at best.
 func (r *reader) prepared(log *source.Log) func(func(*block) bool) {
 	scan := func() *block {
 		b := blocks.Get().(*block)
@@ -77,7 +93,7 @@ func (r *reader) prepared(log *source.Log) func(func(*block) bool) {
 	return func(yield func(*block) bool) {
 		// Small files come in thousands, and are read side by side instead.
 		const small = 1 << 20
-		if _, size := log.Progress(); size == 0 || size > small {
+		if _, size := log.Progress(); log.IsLive() || size > small {
 			r.prepareInParallel(scan, yield)
 			return
 		}
@@ -91,7 +107,7 @@ func (r *reader) prepared(log *source.Log) func(func(*block) bool) {
 }
 
 func (r *reader) prepareInParallel(scan func() *block, yield func(*block) bool) {
-	workers := min(runtime.GOMAXPROCS(0), 16)
+	workers := min(runtime.GOMAXPROCS(0), 8)
 	work, ordered, stop := make(chan *block, workers), make(chan *block, 2*workers), make(chan struct{})
 	defer close(stop)
 	for range workers {
@@ -116,10 +132,14 @@ func (r *reader) prepareInParallel(scan func() *block, yield func(*block) bool) 
 		}
 	}()
 	for more := true; more; {
-		b := <-ordered
-		<-b.ready
-		more = yield(b)
-		b.recycle()
+		select {
+		case b := <-ordered:
+			<-b.ready
+			more = yield(b)
+			b.recycle()
+		case <-r.alarm():
+			more = yield(nil)
+		}
 	}
 }
 
@@ -133,11 +153,11 @@ func (r *reader) prepare(b *block) {
 		}
 		parsed = scanned.Parse(parsed[:0], b.docs[used])
 		kept := false
-		for _, record := range parsed {
-			if deliver := r.prepareWhole(record); deliver != nil {
+		for i := range parsed {
+			if deliver := r.prepareWhole(&parsed[i]); deliver != nil {
 				b.steps = append(b.steps, step{deliver: deliver})
 			} else {
-				b.steps, kept = append(b.steps, step{record: record}), true
+				b.steps, kept = append(b.steps, step{record: parsed[i]}), true
 			}
 		}
 		if kept {
@@ -146,21 +166,22 @@ func (r *reader) prepare(b *block) {
 	}
 }
 
-func (r *reader) prepareWhole(record source.Record) (deliver func()) {
+func (r *reader) prepareWhole(record *source.Record) (deliver func()) {
 	v := record.Value
-	if record.Kind != source.JSON || v.Kind() == tape.Object && !v.Has("messages") && !v.Has("conversations") || r.journalOf(v) != nil {
+	if record.Kind != source.JSON || record.Prefix != "" || r.journalsOnly ||
+		v.Kind() == tape.Object && !v.Has("messages") && !v.Has("conversations") || r.journalOf(v) != nil {
 		return nil
 	}
 	x, ok := r.exchangeOf(v)
-	if !ok || x.resends || record.Prefix != "" {
+	if !ok || x.resends {
 		return nil
 	}
 	return r.digest(whole(recordStore{record.Text, record.Offset}, r.name, &x), record)
 }
 
 // digest hands a finished trace to the hooks. What it returns is for the reader's goroutine.
-func (r *reader) digest(c *conversation, record source.Record) func() {
-	deliver, strangers := r.hooks.Whole(c.Trace(), record), c.strangers
+func (r *reader) digest(c *conversation, record *source.Record) func() {
+	deliver, strangers := r.hooks.Whole(c.Trace(), extentOf(record)), c.strangers
 	if strangers == nil {
 		return deliver
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/source"
@@ -13,6 +14,8 @@ import (
 type Options struct {
 	From string // a name from List
 	Map  *Map   // the fields of a format of the user's own
+	// Timeout is how long a call may wait for its result. Zero is for ever.
+	Timeout time.Duration
 }
 
 // Validate reports an option that no log could be read with.
@@ -21,15 +24,28 @@ func (o Options) Validate() error {
 	return err
 }
 
+// Extent is the part of a log that a trace was read from.
+type Extent struct {
+	Start, End int64
+	Line       int // of Start
+}
+
+func extentOf(record *source.Record) Extent {
+	return Extent{record.Offset - int64(len(record.Prefix)), record.Offset + int64(len(record.Text)), record.Line}
+}
+
 // Hooks receive what Read finds. Any may be nil. All but Whole are called one
 // at a time, in the log's order, with Lock held.
 type Hooks struct {
 	// Whole is given a trace that one record holds, on any goroutine, so that traces
 	// can be judged on all cores. What it returns is called in the log's order.
-	Whole func(t *trace.Trace, record source.Record) (deliver func())
+	Whole func(*trace.Trace, Extent) (deliver func())
 	// Begin, Grow and End follow a trace that many records build.
-	Begin, Grow, End func(*trace.Trace)
-	Problem          func(source.Problem)
+	Begin, Grow func(*trace.Trace)
+	End         func(*trace.Trace, Extent)
+	Problem     func(source.Problem)
+	// Report is given each line of check's own jsonl output. Without it, such a line is not a log.
+	Report func(line int, json string)
 	// Other is given each line or record that is part of no trace.
 	Other func(line int, text string)
 	// Pause is called whenever all that has come in is read. Returning false stops the reading.
@@ -39,13 +55,16 @@ type Hooks struct {
 }
 
 func (h Hooks) withDefaults() Hooks {
-	for _, hook := range []*func(*trace.Trace){&h.Begin, &h.Grow, &h.End} {
+	for _, hook := range []*func(*trace.Trace){&h.Begin, &h.Grow} {
 		if *hook == nil {
 			*hook = func(*trace.Trace) {}
 		}
 	}
+	if h.End == nil {
+		h.End = func(*trace.Trace, Extent) {}
+	}
 	if h.Whole == nil {
-		h.Whole = func(t *trace.Trace, _ source.Record) func() { return func() { h.Begin(t); h.End(t) } }
+		h.Whole = func(t *trace.Trace, extent Extent) func() { return func() { h.Begin(t); h.End(t, extent) } }
 	}
 	if h.Problem == nil {
 		h.Problem = func(source.Problem) {}

@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -12,13 +13,15 @@ import (
 // reader takes one log's records in order, and keeps its open conversations.
 type reader struct {
 	*detector
-	name    string
-	store   *recentStore
-	hooks   Hooks
-	record  *source.Record // the one being read
-	threads threads
-	streams []*streamed // the responses whose chunks are still coming
-	depth   int         // of the wrappers around the value being read
+	name     string
+	store    *recentStore
+	hooks    Hooks
+	record   *source.Record // the one being read
+	position int64          // the end of that record
+	forced   string         // the format that the user named
+	threads  threads
+	streams  []*streamed // the responses whose chunks are still coming
+	depth    int         // of the wrappers around the value being read
 
 	journalReaders map[*journal]journalReader
 	lastJournal    *journal
@@ -29,12 +32,20 @@ type reader struct {
 	records        int
 	traces         int
 	clock          int // counts changes to conversations
+	swept          int // the clock at the last sweep
+	changed        []*conversation
 	seen           tally
+
+	live    bool
+	timeout time.Duration
+	awaited []awaited // by deadline
+	restAt  time.Time
 }
 
-func newReader(d *detector, log *source.Log, hooks Hooks) *reader {
+func newReader(d *detector, log *source.Log, options Options, hooks Hooks) *reader {
 	return &reader{
 		detector: d, name: log.Name(), store: &recentStore{log: log}, hooks: hooks,
+		forced: options.From, timeout: options.Timeout, live: log.IsLive(),
 		journalReaders: map[*journal]journalReader{},
 		threads: threads{
 			byHistory: map[uint64][]*thread{}, byCall: map[string]*thread{},
@@ -44,7 +55,7 @@ func newReader(d *detector, log *source.Log, hooks Hooks) *reader {
 }
 
 func (r *reader) readRecord(record *source.Record) {
-	r.record = record
+	r.record, r.position = record, extentOf(record).End
 	r.store.remember(record)
 	switch record.Kind {
 	case source.Prose:
@@ -59,15 +70,16 @@ func (r *reader) readRecord(record *source.Record) {
 	case source.Broken:
 		r.fail(record.Line, record.Cause)
 	default:
-		if !r.readValue(record.Value) {
+		if isReport(record.Value) {
+			r.readReport(record)
+		} else if !r.readValue(record.Value) {
 			r.passOver(record.Value)
 		}
 		r.gap = nil
 		r.announce()
 	}
-	if r.records++; r.records%sweepEvery == 0 {
-		r.sweep()
-	}
+	r.records++
+	r.sweepIfDue()
 }
 
 // fail reports a record that could not be read, and tells the open conversations that they may lack it.
@@ -75,15 +87,18 @@ func (r *reader) fail(line int, cause string) {
 	r.seen.broken++
 	r.hooks.Problem(source.Problem{Source: r.name, Line: line, Cause: cause})
 	r.gap = &trace.Place{Line: int32(line), Message: trace.NoMessage}
-	for _, c := range r.open {
-		if r.clock-c.idleSince < idleLimit && !c.Trace().Ended {
-			c.Gap(*r.gap)
-		}
+	// Only the latest few are told, or a log of many conversations and many broken lines would take their product in memory.
+	const told = 256
+	for _, c := range r.open[max(0, len(r.open)-told):] {
+		c.Gap(*r.gap)
 	}
 }
 
 // readValue reads JSON of any shape, and reports whether it was known.
 func (r *reader) readValue(v tape.Value) bool {
+	if r.journalsOnly {
+		return r.readJournalRecord(v) || r.readEventMessage(v) || r.readItems(v) || r.readWrapped(v)
+	}
 	return r.readJournalRecord(v) || r.readChunk(v) || r.readEventMessage(v) || r.readHistory(v) ||
 		r.readMessage(v) || r.readItems(v) || r.readWrapped(v)
 }
@@ -133,7 +148,7 @@ func (r *reader) takeExchange(x *exchange) {
 	if x.resends || r.record.Prefix != "" && !strings.HasSuffix(r.record.Prefix, "`") {
 		r.readExchange(x)
 	} else {
-		r.deliver(r.digest(whole(r.store, r.name, x), *r.record))
+		r.deliver(r.digest(whole(r.store, r.name, x), r.record))
 	}
 }
 
@@ -160,6 +175,10 @@ func (r *reader) deliver(digested func()) {
 	r.announce()
 	r.traces++
 	digested()
+	// Traces that come whole make the open ones older too.
+	const changesPerTrace = 8
+	r.clock += changesPerTrace
+	r.sweepIfDue()
 }
 
 // timeOf is a record's own time, or else the one that a logger wrote before it.

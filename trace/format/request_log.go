@@ -43,6 +43,7 @@ func (th *thread) holds(o outline) bool {
 
 func (r *reader) startThread(d *dialect, sure confidence, start tape.Value) *thread {
 	th := newThread(r.start(d.name, d.promises, start), d, sure)
+	th.Observe(nil) // The arrival of a request tells of its whole batch, and of no one call.
 	th.release = func() {
 		if r.threads.forget(th); r.threads.latest == th {
 			r.threads.latest = nil

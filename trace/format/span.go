@@ -125,6 +125,7 @@ type spanGroup struct {
 	spans   []*span           // of models and tools
 	parents map[string]string // of every span
 	events  map[string][]spanEvent
+	rooted  bool
 	touched int // the gatherer's count when the last span came
 }
 
@@ -158,6 +159,7 @@ func (g *spanGatherer) gather(s *span) {
 	const patience = 2_000
 	group := g.groupOf(s.traceID)
 	group.parents[strings.Clone(s.id)] = strings.Clone(s.parent)
+	group.rooted = group.rooted || s.parent == ""
 	if s.classify(); s.kind != otherSpan {
 		group.spans = append(group.spans, s)
 	}
@@ -167,6 +169,9 @@ func (g *spanGatherer) gather(s *span) {
 }
 
 func (g *spanGatherer) flush() { g.flushWhere(func(*spanGroup) bool { return true }) }
+
+// rest takes the traces whose root span has come, which is the last to end.
+func (g *spanGatherer) rest() { g.flushWhere(func(group *spanGroup) bool { return group.rooted }) }
 
 func (g *spanGatherer) flushWhere(over func(*spanGroup) bool) {
 	var ended []*spanGroup

@@ -110,7 +110,9 @@ func (a *spanAgent) addText(role trace.Role, p *part, place trace.Place, key str
 }
 
 func (a *spanAgent) addCall(p *part, place trace.Place, key string) *trace.Call {
-	p.traits |= trace.Deferred
+	if p.traits |= trace.Deferred; !p.body.value.Exists() {
+		p.traits |= trace.Unrecorded
+	}
 	call := a.issue(p, within(place, p.at), 0, key)
 	for _, name := range []string{call.ID, signature(p)} {
 		a.calls[name] = append(a.calls[name], call)

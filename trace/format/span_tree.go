@@ -98,6 +98,7 @@ func (t *spanTree) buildAgent(owner *span, name string) *trace.Trace {
 	}
 	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Or(cmp.Compare(a.at, b.at), a.rank-b.rank) })
 	agent := newSpanAgent(t.start(t.format, spanPromises, spans[0].at))
+	agent.Observe(nil)
 	agent.Trace().Line = spans[0].at.Origin().Line
 	for _, s := range spans {
 		agent.describe(name, s.attributes.first("gen_ai.request.model", "llm.model_name", "ai.model.id", "gen_ai.response.model").Str())

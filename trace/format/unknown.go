@@ -13,9 +13,19 @@ import (
 // tally is what a log held that was not part of any trace.
 type tally struct {
 	prose, broken, unknown int
+	reports                int
 	firstUnknown           int
 	shape                  string // of the first unknown record
 	guess                  guess
+}
+
+func isReport(v tape.Value) bool { return v.Has("findings") && v.Has("calls") && v.Has("source") }
+
+func (r *reader) readReport(record *source.Record) {
+	if r.seen.reports++; r.hooks.Report != nil {
+		r.traces++
+		r.hooks.Report(record.Line, record.Text)
+	}
 }
 
 // passOver counts JSON of no known shape. An agent's own log has many kinds of bookkeeping line, which need no mention.
@@ -57,7 +67,7 @@ func shapeOf(v tape.Value) string {
 }
 
 // verdict says what is worth telling of a log that has been read to its end.
-func (r *reader) verdict(forced string, failed bool) (problem source.Problem, worthTelling bool) {
+func (r *reader) verdict(failed bool) (problem source.Problem, worthTelling bool) {
 	problem = source.Problem{Source: r.name, NotALog: true}
 	switch seen := r.seen; {
 	case r.traces > 0 && seen.unknown > 0 && seen.prose == 0:
@@ -65,13 +75,15 @@ func (r *reader) verdict(forced string, failed bool) (problem source.Problem, wo
 		problem.Cause = fmt.Sprintf("passed over %s of no known shape, starting with %s", plain.Count(seen.unknown, "record"), seen.shape)
 	case r.traces > 0 || failed || seen.broken > 0 && seen.unknown == 0:
 		return problem, false
-	case seen.unknown > 0 && forced != "":
-		problem.Line, problem.Cause = seen.firstUnknown, fmt.Sprintf("not in the format %s: found %s", forced, seen.shape)
+	case seen.unknown > 0 && r.forced != "":
+		problem.Line, problem.Cause = seen.firstUnknown, fmt.Sprintf("not in the format %s: found %s", r.forced, seen.shape)
 	case seen.unknown > 0 && len(r.dialects) == 0:
 		problem.Line, problem.Cause = seen.firstUnknown, "the map matches no record: found "+seen.shape
 	case seen.unknown > 0:
 		problem.Line, problem.Cause = seen.firstUnknown, "no known log format: found "+seen.shape
 		problem.Advice = "if each record is a call or a result, name its fields, as in " + seen.guess.flag()
+	case seen.reports > 0:
+		problem.Cause = "this is the output of crosswire check, which crosswire triage reads"
 	case r.lastJournal != nil:
 		problem.Cause = fmt.Sprintf("this %s log holds no conversation", r.lastJournal.name)
 	case r.records > r.seen.prose:

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// decoded returns the log as UTF-8, and arranges that it can be read again.
-func (l *Log) decoded() (io.Reader, error) {
+// decode returns the log as UTF-8, and arranges that it can be read again.
+func (l *Log) decode() (io.Reader, error) {
 	l.meter.input = l.input
 	input, compressed, err := decompress(&l.meter)
 	if err != nil {
@@ -27,18 +27,18 @@ func (l *Log) decoded() (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if compressed || transcoded || unwrapped || l.again == nil {
-		l.again, l.text = &l.spool, ""
-		input = io.TeeReader(input, &l.spool)
+	if compressed || transcoded || unwrapped {
+		l.again, l.text, l.pages = &l.decoded, "", new(pageCache)
+		input = io.TeeReader(input, &l.decoded)
 	}
 	return input, nil
 }
 
 // peek returns the first bytes of input, and a reader that still has them. Past
-// the fourth byte it stops at a line break, so that a live input is not waited for.
+// the fourth byte it stops where a record may end, so that a live input is not waited for.
 func peek(input io.Reader, count int) ([]byte, io.Reader, error) {
 	head, n := make([]byte, count), 0
-	for n < count && (n < 4 || bytes.IndexByte(head[:n], '\n') < 0) {
+	for n < count && (n < 4 || !bytes.ContainsAny(head[:n], "\n}")) {
 		more, err := input.Read(head[n:])
 		if n += more; errors.Is(err, io.EOF) {
 			return head[:n], bytes.NewReader(head[:n]), nil

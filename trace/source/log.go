@@ -1,47 +1,76 @@
 // Package source turns bytes into records: it opens files and pipes, undoes
 // compression and encodings, and finds the JSON in whatever text surrounds it.
+// It serves package format, and is not part of the supported Go API, but for Problem.
 package source
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
+	"sync/atomic"
 	"unsafe"
+
+	"github.com/crosswire-tui/crosswire/internal/spool"
 )
 
 // Log is one input. It is scanned once, and any part already scanned can be read again.
 type Log struct {
 	name    string
 	input   io.Reader
-	again   io.ReaderAt // the file itself, or else a spool of its decoded text
+	again   io.ReaderAt // the input itself, or else a spool of its decoded text
 	size    int64
 	text    string // the whole log, when it is in memory
 	file    *os.File
-	spool   spool
+	feed    *feed // of a log that may still be growing
+	decoded spool.File
+	pages   *pageCache
 	meter   meter
 	scanner scanner
 }
 
+// smallFile is the size up to which a file is read at once, and holds no descriptor.
+const smallFile = 1 << 20
+
 // Open opens a file, which may be a named pipe or a device.
 func Open(path string) (*Log, error) {
-	file, err := os.Open(path)
-	if err != nil {
+	file, info, err := openFile(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular() || info.Size() == 0:
+		log := FromReader(path, file)
+		log.file = file
+		return log, nil
+	case info.Size() > smallFile:
+		return &Log{name: path, input: file, again: file, size: info.Size(), file: file, pages: new(pageCache)}, nil
+	}
+	defer file.Close()
+	text := make([]byte, info.Size())
+	n, err := io.ReadFull(file, text)
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return nil, Problem{Source: path, Cause: describe(err)}
 	}
-	log := FromReader(path, file)
-	log.file = file
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		log.again, log.size = file, info.Size()
-	}
-	return log, nil
+	return FromString(path, frozen(text[:n])), nil
 }
 
-// FromReader reads a stream, which it spools to a private temporary file.
+func openFile(path string) (*os.File, os.FileInfo, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, Problem{Source: path, Cause: describe(err)}
+	}
+	info, err := file.Stat()
+	if err != nil {
+		file.Close()
+		return nil, nil, Problem{Source: path, Cause: describe(err)}
+	}
+	return file, info, nil
+}
+
+// FromReader reads a stream, which it spools to a private temporary file as fast as it comes.
 func FromReader(name string, input io.Reader) *Log {
-	return &Log{name: name, input: input}
+	f := newFeed(input)
+	return &Log{name: name, input: f, again: &f.received, feed: f, pages: new(pageCache)}
 }
 
 // FromString reads a log that is in memory.
@@ -50,11 +79,40 @@ func FromString(name, text string) *Log {
 	return &Log{name: name, input: reader, again: reader, size: reader.Size(), text: text}
 }
 
+// Save copies every byte of the input to w as it is received. Call it before the first Next.
+func (l *Log) Save(w io.Writer) {
+	if l.feed != nil {
+		l.feed.input = io.TeeReader(l.feed.input, w)
+	} else {
+		l.input = io.TeeReader(l.input, w)
+	}
+}
+
+// Section is the part of a scanned log from an offset, on a line, up to an end. Its offsets are the whole log's.
+func (l *Log) Section(start int64, line int, end int64) *Log {
+	section := &Log{name: l.name, again: l.again, text: l.text, size: end - start, pages: l.pages}
+	section.scanner.buffer = buffer{input: io.NewSectionReader(l.again, start, end-start), offset: start, line: line, hint: end}
+	return section
+}
+
 // Name is the log's path, or the name that it was given.
 func (l *Log) Name() string { return l.name }
 
 // Progress is how many bytes of the input have been taken, and its size or zero if that is unknown.
 func (l *Log) Progress() (read, size int64) { return l.meter.count.Load(), l.size }
+
+// IsInMemory reports that the log holds nothing that needs Close.
+func (l *Log) IsInMemory() bool { return l.text != "" }
+
+// IsLive reports whether the log may have to be waited for.
+func (l *Log) IsLive() bool { return l.feed != nil }
+
+// Stop ends a live log after what has come so far. It is safe to call while the scan goes on.
+func (l *Log) Stop() {
+	if l.feed != nil {
+		l.feed.stop()
+	}
+}
 
 var errChanged = errors.New("the file changed while it was open")
 
@@ -62,6 +120,9 @@ var errChanged = errors.New("the file changed while it was open")
 func (l *Log) Read(offset int64, length int) (string, error) {
 	if l.text != "" {
 		return l.text[offset:][:length], nil
+	}
+	if text, cached := l.pages.read(l.again, offset, length); cached {
+		return text, nil
 	}
 	buffer := make([]byte, length)
 	if n, err := l.again.ReadAt(buffer, offset); n < length {
@@ -73,42 +134,30 @@ func (l *Log) Read(offset int64, length int) (string, error) {
 	return frozen(buffer), nil
 }
 
-// Close releases the file and removes the spool.
+// Close releases the file and removes the spools.
 func (l *Log) Close() error {
-	if l.file == nil {
-		return l.spool.Close()
+	err := l.decoded.Close()
+	if l.feed != nil {
+		l.feed.stop()
+		err = errors.Join(err, l.feed.received.Close())
 	}
-	return errors.Join(l.spool.Close(), l.file.Close())
+	if l.file != nil {
+		err = errors.Join(err, l.file.Close())
+	}
+	return err
 }
 
 // frozen views bytes that nobody will write again as a string, without a copy.
 func frozen(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
-// Problem is something wrong with an input.
-type Problem struct {
-	Source string
-	Line   int // zero when it concerns the whole input
-	Cause  string
-	// Advice says what might help. It is for an input that was named, not for one among thousands.
-	Advice string
-	// Minor marks what is worth telling but hid nothing from the judge.
-	Minor bool
-	// NotALog marks an input in which no log was found.
-	NotALog bool
+// meter counts the bytes read through it.
+type meter struct {
+	input io.Reader
+	count atomic.Int64
 }
 
-func (p Problem) Error() string {
-	if p.Line == 0 {
-		return fmt.Sprintf("%s: %s", p.Source, p.Cause)
-	}
-	return fmt.Sprintf("%s:%d: %s", p.Source, p.Line, p.Cause)
-}
-
-// describe drops the operation and path, which a Problem says better.
-func describe(err error) string {
-	var pathError *fs.PathError
-	if errors.As(err, &pathError) {
-		return pathError.Err.Error()
-	}
-	return err.Error()
+func (m *meter) Read(buffer []byte) (int, error) {
+	n, err := m.input.Read(buffer)
+	m.count.Add(int64(n))
+	return n, err
 }

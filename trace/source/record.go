@@ -2,6 +2,7 @@ package source
 
 import (
 	"strings"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
@@ -27,9 +28,10 @@ type Record struct {
 	// Prefix is the text before the JSON on its line, such as a logger's or a stream's "data:".
 	Prefix string
 	// Item counts from 1 in an array too big to hold, whose elements are records. It is 0 elsewhere.
-	Item  int
-	Value tape.Value
-	Cause string // why a Broken record is broken
+	Item    int
+	Value   tape.Value
+	Arrived time.Time // when the record came, if the log is live and it had not been waiting
+	Cause   string    // why a Broken record is broken
 }
 
 // Parse appends what an Unparsed record turns out to be. It is apart from the

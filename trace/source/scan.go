@@ -1,9 +1,11 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
@@ -18,6 +20,8 @@ type scanner struct {
 	oneLine  bool // the last JSON value stood alone on its line
 	midLine  bool // rest starts after a value on the same line
 	prose    bool // the log has text that is not JSON
+	live     bool
+	arrived  time.Time // when the end of rest did
 	skipping skipping
 	item     int // the next element's number, while inside a huge array
 }
@@ -42,13 +46,16 @@ func (l *Log) Next(records []Record) ([]Record, error) {
 	s.records = records
 	defer func() { s.records = nil }()
 	for {
-		for s.rest != "" && s.step() {
+		if l.feed != nil {
+			s.live, s.arrived = true, l.feed.arrived
+		}
+		for start := s.offset; s.rest != "" && (s.offset-start < blockSize || len(s.records) == len(records)) && s.step(); {
 		}
 		switch {
 		case len(s.records) > len(records):
 			return s.records, nil
 		case s.err != nil:
-			return records, Problem{Source: l.name, Line: s.line, Cause: describe(s.err)}
+			return records, l.failure(s.line, s.err)
 		case s.ended && s.item > 0:
 			s.item = 0
 			s.broken(0, "the array is cut off")
@@ -61,17 +68,20 @@ func (l *Log) Next(records []Record) ([]Record, error) {
 }
 
 func (l *Log) start() error {
-	input, err := l.decoded()
+	input, err := l.decode()
 	if err != nil {
-		return Problem{Source: l.name, Cause: describe(err)}
+		return l.failure(0, err)
 	}
 	s := &l.scanner
 	s.buffer = buffer{input: input, line: 1}
-	if l.again != &l.spool {
+	if _, isCopy := l.input.(*strings.Reader); isCopy && l.text != "" {
+		s.rest, s.ended = l.text, true
+		l.meter.count.Store(l.size)
+	} else if l.again == l.file {
 		s.hint = l.size
 	}
 	const sniffed = 512
-	for !s.ended && len(s.rest) < sniffed && !strings.Contains(s.rest, "\n") || len(s.rest) <= 4 && s.hint > 0 && !s.ended {
+	for !s.ended && (len(s.rest) < sniffed && !strings.ContainsAny(s.rest, "\n}") || len(s.rest) <= sniffed && s.hint > 0) {
 		s.fill()
 	}
 	head := s.rest[:min(len(s.rest), sniffed)]
@@ -79,6 +89,13 @@ func (l *Log) start() error {
 		return Problem{Source: l.name, Cause: "this is binary data, not a log" + binaryHint(head), NotALog: true}
 	}
 	return nil
+}
+
+func (l *Log) failure(line int, err error) error {
+	if errors.Is(err, ErrRewritten) {
+		return err
+	}
+	return Problem{Source: l.name, Line: line, Cause: describe(err)}
 }
 
 func binaryHint(head string) string {
@@ -113,7 +130,7 @@ func (s *scanner) step() bool {
 		s.broken(0, tooBig)
 		s.skipping = restOfLine
 	case !whole:
-		return false
+		return s.takeUnterminated(line, text)
 	case text == "", s.skipping == indentedRest && strings.ContainsRune(" \t}]", rune(line[0])):
 		s.finishLine(end)
 	case s.oneLine && !s.midLine && looksWhole(text):
@@ -124,6 +141,21 @@ func (s *scanner) step() bool {
 		s.skipping = nothing
 		return s.searchLine(line)
 	}
+	return true
+}
+
+// takeUnterminated reads a value that a live log has finished, though its line has no end yet.
+func (s *scanner) takeUnterminated(line, text string) bool {
+	if !s.live || s.skipping != nothing || len(text) < len(`{"":0}`) || !looksWhole(text) {
+		return false
+	}
+	at := len(line) - len(text)
+	doc, length, err := s.parse(at)
+	if doc == nil || err != nil {
+		return false
+	}
+	s.oneLine = true
+	s.emitValue(doc, at, length, Record{})
 	return true
 }
 
@@ -166,7 +198,7 @@ func (s *scanner) advance(n int) {
 
 // emit adds a record that starts at an offset in the current line.
 func (s *scanner) emit(r Record, at int) {
-	r.Offset, r.Line = s.offset+int64(at), s.line
+	r.Offset, r.Line, r.Arrived = s.offset+int64(at), s.line, s.arrived
 	s.records = append(s.records, r)
 }
 

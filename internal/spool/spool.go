@@ -1,34 +1,35 @@
-package source
+// Package spool keeps bytes in a private temporary file.
+package spool
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"sync"
-	"sync/atomic"
 )
 
-// spool keeps the text of an input that cannot be read twice.
-type spool struct {
+// File is written at its end and read anywhere, from any goroutine. The zero File is empty, and is made on disk by the first write.
+type File struct {
 	mutex  sync.Mutex
 	file   *os.File
 	path   string // set only where an open file cannot be removed
 	closed bool
 }
 
-func (s *spool) Write(text []byte) (int, error) {
+func (s *File) Write(text []byte) (int, error) {
 	file, err := s.open()
 	if err == nil {
 		_, err = file.Write(text)
 	}
 	if err != nil {
-		return 0, fmt.Errorf("cannot keep a temporary copy in %s: %s", os.TempDir(), describe(err))
+		return 0, fmt.Errorf("cannot keep a temporary copy in %s: %w", os.TempDir(), cmp.Or(errors.Unwrap(err), err))
 	}
 	return len(text), nil
 }
 
-func (s *spool) ReadAt(buffer []byte, offset int64) (int, error) {
+// ReadAt reads what was written.
+func (s *File) ReadAt(buffer []byte, offset int64) (int, error) {
 	file, err := s.open()
 	if err != nil {
 		return 0, err
@@ -36,7 +37,7 @@ func (s *spool) ReadAt(buffer []byte, offset int64) (int, error) {
 	return file.ReadAt(buffer, offset)
 }
 
-func (s *spool) open() (*os.File, error) {
+func (s *File) open() (*os.File, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.closed {
@@ -55,7 +56,8 @@ func (s *spool) open() (*os.File, error) {
 	return s.file, nil
 }
 
-func (s *spool) Close() error {
+// Close removes the file.
+func (s *File) Close() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.closed || s.file == nil {
@@ -68,16 +70,4 @@ func (s *spool) Close() error {
 		err = errors.Join(err, os.Remove(s.path))
 	}
 	return err
-}
-
-// meter counts the bytes read through it.
-type meter struct {
-	input io.Reader
-	count atomic.Int64
-}
-
-func (m *meter) Read(buffer []byte) (int, error) {
-	n, err := m.input.Read(buffer)
-	m.count.Add(int64(n))
-	return n, err
 }

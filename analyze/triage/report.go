@@ -1,0 +1,160 @@
+package triage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/crosswire-tui/crosswire/internal/digest"
+	"github.com/crosswire-tui/crosswire/internal/plain"
+)
+
+// Report is what a tally comes to.
+type Report struct {
+	Totals digest.Totals `json:"summary"`
+	// Flagged counts the traces with an error or a warning.
+	Flagged int       `json:"flagged_traces"`
+	First   time.Time `json:"first,omitzero"`
+	Last    time.Time `json:"last,omitzero"`
+	Causes  []Cause   `json:"causes"` // the most widespread first
+	Tools   []Tool    `json:"tools"`  // the most called first
+}
+
+// Cause is the findings that share a rule, a tool and a pattern.
+type Cause struct {
+	Key
+	Severity digest.Severity `json:"severity"`
+	// Also lists other findings that exactly the same traces show for the tool: one fault often breaks two rules.
+	Also   []Key `json:"also,omitempty"`
+	Traces int   `json:"traces"`
+	// Eligible counts the traces that could have shown it: they call the tool, more than once if the rule needs siblings.
+	Eligible int `json:"eligible_traces"`
+	Findings int `json:"findings"`
+	// Reordered counts the findings whose batch completed out of call order.
+	Reordered int       `json:"findings_after_reordering"`
+	First     time.Time `json:"first_seen,omitzero"`
+	Last      time.Time `json:"last_seen,omitzero"`
+	// Timeline counts its traces in equal parts of the time from the report's First to its Last.
+	Timeline []int     `json:"timeline,omitempty"`
+	Examples []Example `json:"examples"`
+}
+
+// Example is one finding of a cause.
+type Example struct {
+	Source  string    `json:"source"`
+	Line    int       `json:"line"`
+	ID      string    `json:"id,omitempty"`
+	Time    time.Time `json:"time,omitzero"`
+	Message string    `json:"message"`
+	Cause   string    `json:"cause,omitempty"`
+	Fix     string    `json:"fix,omitempty"`
+}
+
+var needSiblings = []string{"misattributed-value", "swapped-result", "uncorrelated-result", "duplicate-call-id"}
+
+// Report sums the tally up.
+func (t *Tally) Report() Report {
+	r := Report{Totals: t.totals, Flagged: t.flagged, First: t.period.first, Last: t.period.last, Causes: []Cause{}, Tools: []Tool{}}
+	for name, tool := range t.tools {
+		r.Tools = append(r.Tools, tool.report(name))
+	}
+	slices.SortFunc(r.Tools, func(a, b Tool) int { return cmp.Or(b.Calls-a.Calls, strings.Compare(a.Name, b.Name)) })
+	var causes []Cause
+	for key, c := range t.causes {
+		causes = append(causes, Cause{
+			Key: key, Severity: c.severity, Traces: c.traces, Eligible: t.eligible(key, c.traces), Findings: c.findings, Reordered: c.reordered,
+			First: c.period.first, Last: c.period.last, Timeline: t.timeline(c), Examples: slices.Clone(c.examples),
+		})
+	}
+	slices.SortFunc(causes, func(a, b Cause) int {
+		return cmp.Or(b.Traces-a.Traces, int(b.Severity)-int(a.Severity),
+			strings.Compare(a.Rule, b.Rule), strings.Compare(a.Tool, b.Tool), strings.Compare(a.Pattern, b.Pattern))
+	})
+	type company struct {
+		fingerprint uint64
+		tool        string
+	}
+	listed := map[company]int{}
+	for _, cause := range causes {
+		same := company{t.causes[cause.Key].fingerprint, cause.Tool}
+		if at, known := listed[same]; known {
+			r.Causes[at].Also = append(r.Causes[at].Also, cause.Key)
+		} else {
+			listed[same], r.Causes = len(r.Causes), append(r.Causes, cause)
+		}
+	}
+	return r
+}
+
+func (t *Tally) eligible(key Key, shown int) int {
+	tool := t.tools[key.Tool]
+	switch {
+	case tool == nil || key.Tool == "" || tool.traces < shown:
+		return t.totals.Traces
+	case slices.Contains(needSiblings, key.Rule) && tool.fanOuts >= shown:
+		return tool.fanOuts
+	}
+	return tool.traces
+}
+
+func (t *Tally) timeline(c *causeTally) []int {
+	const parts = 24
+	first, last := t.period.first.Unix()/60, t.period.last.Unix()/60
+	if len(c.minutes) == 0 || last-first < parts {
+		return nil
+	}
+	counts := make([]int, parts)
+	for minute, traces := range c.minutes {
+		counts[(minute-first)*parts/(last-first+1)] += traces
+	}
+	return counts
+}
+
+// Headline says what happened, as in "get_weather: paired by position, all after reversed completion". It is safe to print.
+func (c Cause) Headline() string {
+	text := cmp.Or(c.Pattern, strings.ReplaceAll(c.Rule, "-", " "))
+	if c.Tool != "" {
+		text = plain.Excerpt(c.Tool, 60) + ": " + text
+	}
+	if c.Reordered == c.Findings && c.Traces > 1 {
+		text += ", all after out-of-order completion"
+	}
+	return plain.Line(text)
+}
+
+// Rules names the rules that it breaks. It is safe to print.
+func (c Cause) Rules() string {
+	rules := []string{c.Rule}
+	for _, key := range c.Also {
+		if !slices.Contains(rules, key.Rule) {
+			rules = append(rules, key.Rule)
+		}
+	}
+	return plain.Line(strings.Join(rules, ", "))
+}
+
+// Share is the percentage of the eligible traces that show it.
+func (c Cause) Share() float64 { return 100 * float64(c.Traces) / float64(max(1, c.Eligible)) }
+
+// Clock spells a time of the report in UTC, without its date if the report covers less than a day.
+func (r Report) Clock(at time.Time) string {
+	if r.Last.Sub(r.First) < 24*time.Hour {
+		return at.UTC().Format("15:04")
+	}
+	return at.UTC().Format("2006-01-02 15:04")
+}
+
+// Sparkline draws the timeline, a character for each part.
+func (c Cause) Sparkline() string {
+	bars := []rune("▁▂▃▄▅▆▇█")
+	var line []rune
+	for _, traces := range c.Timeline {
+		if traces == 0 {
+			line = append(line, '·')
+		} else {
+			line = append(line, bars[(traces*len(bars)-1)/slices.Max(c.Timeline)])
+		}
+	}
+	return string(line)
+}

@@ -1,0 +1,129 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/crosswire-tui/crosswire/internal/inputs"
+)
+
+// A directory may hold thousands of logs, of which few are live. Only those that
+// changed lately are kept open; another that changes is read again from its start.
+const (
+	mostFollowed = 64
+	lately       = time.Hour
+)
+
+// following is the state of a run that follows its inputs.
+type following struct {
+	*Run
+	readers sync.WaitGroup
+	known   map[string]*followed // the files in the directories
+	active  []*followed
+}
+
+type followed struct {
+	seen inputs.Input // as the directory last listed it
+	stop func()       // nil unless it is being followed
+}
+
+func (r *Run) follow(ctx context.Context) {
+	f := following{Run: r, known: map[string]*followed{}}
+	var found, saved []inputs.Input
+	for _, input := range r.Inputs {
+		if input.Found {
+			found, f.known[input.Name] = append(found, input), &followed{seen: input}
+		} else if !slices.Contains(r.Directories, input.Name) {
+			f.start(ctx, input)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b inputs.Input) int { return b.Modified.Compare(a.Modified) })
+	for i, input := range found {
+		if i < mostFollowed && time.Since(input.Modified) < lately {
+			f.activate(ctx, input)
+		} else {
+			saved = append(saved, input)
+		}
+	}
+	r.readInOrder(ctx, saved)
+	for len(r.Directories) > 0 && ctx.Err() == nil {
+		began := time.Now()
+		f.scan(ctx)
+		// Scanning takes no more than a hundredth of a core.
+		select {
+		case <-ctx.Done():
+		case <-time.After(max(250*time.Millisecond, 100*time.Since(began))):
+		}
+	}
+	f.readers.Wait()
+}
+
+// start follows an input. What it returns stops that, and waits until the rest has been read.
+func (f *following) start(ctx context.Context, input inputs.Input) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	f.readers.Go(func() {
+		defer close(done)
+		defer cancel()
+		for f.readAlone(ctx, input.Followed()) {
+			f.supersede(input.Name)
+		}
+	})
+	return func() {
+		cancel()
+		<-done
+	}
+}
+
+func (f *following) supersede(name string) {
+	if f.Superseded != nil {
+		f.Lock.Lock()
+		defer f.Lock.Unlock()
+		f.Superseded(name)
+	}
+}
+
+func (f *following) scan(ctx context.Context) {
+	var changed, open []inputs.Input
+	for _, file := range f.active {
+		open = append(open, file.seen)
+	}
+	for _, directory := range f.Directories {
+		for _, input := range inputs.Below(directory) {
+			file := f.known[input.Name]
+			if input.IsFile && (file == nil || file.stop == nil && (file.seen.Size != input.Size || !file.seen.Modified.Equal(input.Modified))) {
+				changed = append(changed, input)
+			} else if file != nil {
+				file.seen = input
+			}
+		}
+	}
+	for _, input := range changed {
+		if f.known[input.Name] != nil {
+			f.supersede(input.Name)
+		} else if slices.ContainsFunc(open, input.IsSameFile) {
+			// Rotation gave a followed file another name.
+			f.known[input.Name] = &followed{seen: input}
+			continue
+		}
+		f.activate(ctx, input)
+	}
+}
+
+func (f *following) activate(ctx context.Context, input inputs.Input) {
+	f.makeRoom()
+	file := &followed{input, f.start(ctx, input)}
+	f.known[input.Name], f.active = file, append(f.active, file)
+}
+
+func (f *following) makeRoom() {
+	if len(f.active) < mostFollowed {
+		return
+	}
+	quietest := slices.MinFunc(f.active, func(a, b *followed) int { return a.seen.Modified.Compare(b.seen.Modified) })
+	quietest.stop()
+	quietest.stop = nil
+	f.active = slices.DeleteFunc(f.active, func(file *followed) bool { return file == quietest })
+}

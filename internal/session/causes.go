@@ -1,0 +1,63 @@
+package session
+
+import (
+	"sync"
+
+	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/analyze/triage"
+	"github.com/crosswire-tui/crosswire/internal/digest"
+)
+
+// tallies count the ended traces. They have a lock of their own, since traces end on any goroutine.
+type tallies struct {
+	mutex sync.Mutex
+	// byFile keeps each file's apart, for those that may be superseded.
+	byFile bool
+	named  map[string]*triage.Tally
+}
+
+var causesOnly = digest.Filter{Least: digest.Warning}
+
+func (ts *tallies) add(judge *analyze.Judge) {
+	d, name := digest.WithoutCalls(judge, causesOnly), ""
+	if ts.byFile {
+		name = d.Source
+	}
+	ts.mutex.Lock()
+	defer ts.mutex.Unlock()
+	if ts.named == nil {
+		ts.named = map[string]*triage.Tally{}
+	}
+	if ts.named[name] == nil {
+		ts.named[name] = new(triage.Tally)
+	}
+	ts.named[name].Add(d, digest.Calls(judge.Trace()))
+}
+
+func (ts *tallies) forget(name string) {
+	ts.mutex.Lock()
+	defer ts.mutex.Unlock()
+	delete(ts.named, name)
+}
+
+// Triage groups the findings so far by cause. It walks the traces of a live input that have not ended: call it a few times a second at most.
+func (s *Session) Triage() triage.Report {
+	// More growing calls than this wait for their traces to end, so that the screen does not.
+	const walked = 50_000
+	var all triage.Tally
+	s.tallies.mutex.Lock()
+	for _, tally := range s.tallies.named {
+		all.Merge(tally)
+	}
+	s.tallies.mutex.Unlock()
+	calls := 0
+	for judge := range s.growing {
+		calls += len(judge.Trace().Calls)
+	}
+	for judge := range s.growing {
+		if calls <= walked {
+			all.Add(digest.WithoutCalls(judge, causesOnly), digest.Calls(judge.Trace()))
+		}
+	}
+	return all.Report()
+}

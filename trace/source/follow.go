@@ -1,0 +1,151 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"sync"
+	"time"
+)
+
+// ErrRewritten ends a followed log whose file was written again from its start: what it held is superseded.
+var ErrRewritten = errors.New("the file was rewritten")
+
+// Follow opens a file and reads on as it grows, until Stop. After truncation or rotation the log goes on with the new content.
+func Follow(path string) (*Log, error) {
+	file, info, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		log := FromReader(path, file)
+		log.file = file
+		return log, nil
+	}
+	f := &follower{path: path, file: file, stopped: make(chan struct{})}
+	log := FromReader(path, f)
+	log.feed.follower, log.size = f, info.Size()
+	return log, nil
+}
+
+// follower polls, which also works on network and container mounts, where change events do not.
+type follower struct {
+	path       string
+	file       *os.File
+	offset     int64
+	head, tail []byte // the first and last bytes read from the file
+	lines      int
+	caughtUp   bool // what it reads now was written after it began
+	pause      time.Duration
+	stopped    chan struct{}
+	stopping   sync.Once
+}
+
+const (
+	remembered    = 512
+	shortestPause = 5 * time.Millisecond
+)
+
+func (f *follower) stop() { f.stopping.Do(func() { close(f.stopped) }) }
+
+func (f *follower) Read(buffer []byte) (n int, err error) {
+	for last := false; ; last = f.wait() {
+		if n, err = f.poll(buffer); n > 0 {
+			f.pause = shortestPause
+			return n, nil
+		}
+		if f.caughtUp = true; err == nil && last {
+			err = io.EOF
+		}
+		if err != nil {
+			f.file.Close()
+			return 0, err
+		}
+	}
+}
+
+// wait pauses for a tenth of the time since the last news, within bounds. It reports a Stop.
+func (f *follower) wait() (stopped bool) {
+	const longestPause = 500 * time.Millisecond
+	f.pause = min(max(f.pause+f.pause/10, shortestPause), longestPause)
+	select {
+	case <-f.stopped:
+		return true
+	case <-time.After(f.pause):
+		return false
+	}
+}
+
+func (f *follower) poll(buffer []byte) (int, error) {
+	if !f.isContinuedBy(f.file) {
+		return f.restart(buffer)
+	}
+	n, err := f.file.ReadAt(buffer, f.offset)
+	if n > 0 {
+		f.remember(buffer[:n])
+		return n, nil
+	}
+	if !errors.Is(err, io.EOF) {
+		return 0, err
+	}
+	// Between rotation's two steps there is no file at the path.
+	named, _ := os.Stat(f.path)
+	if open, _ := f.file.Stat(); named == nil || named.Size() == 0 || os.SameFile(named, open) {
+		return 0, nil
+	}
+	successor, err := os.Open(f.path)
+	if err != nil {
+		return 0, err
+	}
+	f.file.Close()
+	f.file = successor
+	return f.poll(buffer)
+}
+
+// isContinuedBy reports whether a file still starts with what has been read.
+func (f *follower) isContinuedBy(file *os.File) bool {
+	return bytes.Equal(readAt(file, 0, len(f.head)), f.head) && bytes.Equal(readAt(file, f.offset-int64(len(f.tail)), len(f.tail)), f.tail)
+}
+
+func readAt(file *os.File, offset int64, length int) []byte {
+	buffer := make([]byte, length)
+	n, _ := file.ReadAt(buffer, offset) // Too few bytes are answer enough.
+	return buffer[:n]
+}
+
+func (f *follower) remember(read []byte) {
+	f.offset += int64(len(read))
+	f.lines += bytes.Count(read, []byte("\n"))
+	f.head = append(f.head, read[:min(len(read), remembered-len(f.head))]...)
+	f.tail = append(f.tail, read[max(0, len(read)-remembered):]...)
+	f.tail = append(f.tail[:0], f.tail[max(0, len(f.tail)-remembered):]...)
+}
+
+// restart reads a file that has other content, once there is enough of it to tell a new version from what comes next.
+func (f *follower) restart(buffer []byte) (int, error) {
+	start := readAt(f.file, 0, remembered)
+	if len(start) < remembered && !bytes.Contains(start, []byte("\n")) && !bytes.HasSuffix(start, []byte("}")) && !bytes.HasSuffix(start, []byte("]")) {
+		return 0, nil
+	}
+	if f.isNewVersion(start) {
+		return 0, ErrRewritten
+	}
+	torn := !bytes.HasSuffix(f.tail, []byte("\n"))
+	f.offset, f.lines, f.head, f.tail = 0, 0, nil, nil
+	if torn {
+		return copy(buffer, "\n"), nil
+	}
+	return f.poll(buffer)
+}
+
+// isNewVersion reports whether the file was one document, or starts with the same line again.
+func (f *follower) isNewVersion(start []byte) bool {
+	oldLine, _, _ := bytes.Cut(f.head, []byte("\n"))
+	newLine, _, _ := bytes.Cut(start, []byte("\n"))
+	opening := bytes.TrimSpace(bytes.TrimPrefix(oldLine, []byte("\ufeff")))
+	isDocument := bytes.HasSuffix(opening, []byte("{")) || bytes.HasSuffix(opening, []byte("[")) ||
+		f.lines <= 1 && (bytes.HasPrefix(opening, []byte("[{")) || bytes.Contains(opening, []byte(`"messages"`))) ||
+		f.lines == 0 && bytes.HasSuffix(f.tail, []byte("}"))
+	return isDocument || bytes.Equal(oldLine, newLine)
+}
