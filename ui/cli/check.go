@@ -1,71 +1,133 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
 	"os"
+	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/digest"
+	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
 
+// threshold is the least severity that fails a check.
+type threshold digest.Severity
+
+const never = threshold(digest.Error + 1)
+
+func (t threshold) String() string {
+	if t == never {
+		return "never"
+	}
+	return digest.Severity(t).String()
+}
+
 type checkFlags struct {
-	read   readFlags
+	jobFlags
+	rules  ruleFlags
 	format *report.Format
+	failOn threshold
 }
 
 func checkCommand() *cobra.Command {
-	flags := checkFlags{format: report.Formats()[0]}
+	f := checkFlags{format: report.Formats()[0], failOn: threshold(digest.Warning)}
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Print the findings, for scripts and CI",
 		Long: `Print the findings of each log on standard output, and problems with the input
-on standard error.
+on standard error. On a pipe or with -f, the text format prints each finding as
+soon as it is certain.
 
-The exit code is 1 with any error or warning; otherwise 2 if some input could
-not be judged; otherwise 0.`,
-		RunE: func(_ *cobra.Command, paths []string) error { return flags.run(paths) },
+The exit code is 1 with any error or warning (see --fail-on); otherwise 2 if some
+input could not be judged; otherwise 0.`,
+		Example: `  crosswire check runs/
+  agent | crosswire check --timeout 30s
+  crosswire check --format sarif --ignore repeated-call runs/ > crosswire.sarif`,
+		RunE: func(_ *cobra.Command, paths []string) error { return f.run(paths) },
 	}
-	flags.read.addTo(command)
-	addChoice(command, &flags.format, "format", "the report's format", report.Formats()...)
+	f.addReading(command)
+	f.addLive(command)
+	f.rules.addTo(command)
+	addChoice(command, &f.format, "format", "the report's format", report.Formats()...)
+	addChoice(command, &f.failOn, "fail-on", "the least severity that exits 1", threshold(digest.Error), threshold(digest.Warning), threshold(digest.Note), never)
 	return command
 }
 
 func (f *checkFlags) run(paths []string) error {
-	options, err := f.read.options()
+	if err := f.rules.validate(); err != nil {
+		return err
+	}
+	job, err := f.job(paths)
 	if err != nil {
 		return err
 	}
-	list, err := expand(paths)
-	if err != nil {
-		return err
-	}
-	digestOf := digest.WithoutCalls
-	if f.format.ListsCalls {
-		digestOf = digest.Of
-	}
+	var told problems
+	var lock sync.Mutex
 	w := report.NewWriter(os.Stdout, f.format, outputStyle())
+	live := report.NewLive(w, f.rules.Filter, &lock)
 	run := check.Run{
-		Options: options,
-		Ended:   func(judge *analyze.Judge) func() { return w.Render(digestOf(judge, digest.Filter{})) },
-		Problem: func(p source.Problem) { tell(p); w.Problem(p) },
-		Pause:   func() bool { return w.Flush() == nil },
+		Job: job, Lock: &lock, Out: w, Grown: func(_ *check.Source, judge *analyze.Judge) { live.Grown(judge) }, Superseded: live.Superseded,
+		Watch: func(input inputs.Input) bool { return input.Live && f.format.IsLive },
+		Ended: func(ended check.Ended) check.Outcome {
+			if ended.Watched || job.Follow && f.format.IsLive {
+				return check.Outcome{Then: func() { live.Ended(ended.Judge) }}
+			}
+			return check.Outcome{Text: w.Render(ended.Judge, f.rules.Filter)}
+		},
+		Problem: func(p source.Problem) { told.tell(p); w.Problem(p) },
+		Pause:   func(int64) bool { return w.Flush() == nil },
 	}
-	run.Over(list)
+	ctx, stop := untilSignalled()
+	defer stop()
+	run.Do(ctx)
+	live.Close()
 	summary, err := w.Close()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case summary.AtLeast(digest.Warning) > 0:
-		return found
-	case summary.Failures > 0:
-		return incomplete
-	case summary.Traces == 0:
-		return errors.New("found no log to check")
+	}
+	failure := cmp.Or(f.finish(), cutShort(ctx, job), told.verdict(summary.Traces))
+	if summary.AtLeast(digest.Severity(f.failOn)) == 0 {
+		return failure
+	}
+	exitCodeOf(failure)
+	return found
+}
+
+// ruleFlags choose the rules to report.
+type ruleFlags struct{ digest.Filter }
+
+func (f *ruleFlags) addTo(command *cobra.Command) {
+	command.Flags().StringSliceVar(&f.Only, "rule", nil, "report only these `RULES`; a name may end in *")
+	command.Flags().StringSliceVar(&f.Ignored, "ignore", nil, "do not report these `RULES`")
+	complete(command, "rule", ruleNames())
+	complete(command, "ignore", ruleNames())
+}
+
+// validate refuses a name that matches nothing: a typo would otherwise pass every log.
+func (f *ruleFlags) validate() error {
+	for _, pattern := range slices.Concat(f.Only, f.Ignored) {
+		if !slices.ContainsFunc(ruleNames(), digest.Filter{Only: []string{pattern}}.AllowsName) {
+			return unknownRule(pattern)
+		}
 	}
 	return nil
+}
+
+func unknownRule(name string) error {
+	return fmt.Errorf("no rule is named %q: crosswire explain lists them", name)
+}
+
+func ruleNames() []string {
+	var names []string
+	for _, rule := range report.Rules() {
+		names = append(names, rule.Name)
+	}
+	return names
 }

@@ -10,8 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crosswire-tui/crosswire/internal/heap"
+
 	"github.com/crosswire-tui/crosswire/internal/plain"
-	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
 // exitCode ends a command that has already said why.
@@ -26,13 +27,18 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 // Main runs the command in os.Args and returns its exit code.
 func Main() int {
-	err := newRoot().Execute()
+	heap.Pace()
+	return int(exitCodeOf(newRoot().Execute()))
+}
+
+// exitCodeOf tells of an error that has not been told of yet.
+func exitCodeOf(err error) exitCode {
 	var code exitCode
 	if err != nil && !errors.As(err, &code) {
 		complain(err.Error())
 		code = incomplete
 	}
-	return int(code)
+	return code
 }
 
 func newRoot() *cobra.Command {
@@ -42,7 +48,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
-	root.AddCommand(checkCommand(), demoCommand(), formatsCommand())
+	root.AddCommand(checkCommand(), demoCommand(), triageCommand(), exportCommand(), explainCommand(), formatsCommand())
 	return root
 }
 
@@ -57,10 +63,3 @@ func versionName() string {
 }
 
 func complain(message string) { fmt.Fprintln(os.Stderr, "crosswire:", plain.Text(message)) }
-
-func tell(p source.Problem) {
-	complain(strings.ReplaceAll(p.Error(), "\n", `\n`))
-	if p.Advice != "" {
-		complain(p.Advice)
-	}
-}

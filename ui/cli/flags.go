@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -9,8 +8,6 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/crosswire-tui/crosswire/internal/inputs"
-	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/ui"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
@@ -53,49 +50,6 @@ func complete(command *cobra.Command, flag string, words []string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-// readFlags say how to read logs.
-type readFlags struct {
-	from string
-	maps []string
-}
-
-func (f *readFlags) addTo(command *cobra.Command) {
-	command.Flags().StringVar(&f.from, "from", "", "read logs as this `FORMAT`, instead of detecting it")
-	command.Flags().StringArrayVar(&f.maps, "map", nil, "read a format of your own: `FIELDS` is id=PATH,tool=PATH,... or a file of such lines")
-	var names []string
-	for _, info := range format.List() {
-		names = append(names, info.Name)
-	}
-	complete(command, "from", names)
-}
-
-func (f *readFlags) options() (format.Options, error) {
-	options := format.Options{From: f.from}
-	if f.maps != nil {
-		options.Map = new(format.Map)
-	}
-	for _, fields := range f.maps {
-		if err := addFields(options.Map, fields); err != nil {
-			return options, fmt.Errorf("--map: %w", err)
-		}
-	}
-	return options, options.Validate()
-}
-
-func addFields(m *format.Map, fields string) error {
-	file, marked := strings.CutPrefix(fields, "@")
-	if strings.HasPrefix(fields, "{") {
-		return m.Load("the object", fields)
-	} else if !marked && strings.Contains(fields, "=") {
-		return m.Set(fields)
-	}
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	return m.Load(file, string(text))
-}
-
 func addScreenFlags(command *cobra.Command, o *ui.Options) {
 	o.Theme = "auto"
 	addChoice(command, &o.Theme, "theme", "the terminal's background", "auto", "light", "dark")
@@ -107,12 +61,4 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) }
 
 func outputStyle() report.Style {
 	return report.Style{Colour: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
-}
-
-// expand lists the inputs that paths name, and refuses to wait for a log to be typed.
-func expand(paths []string) ([]inputs.Input, error) {
-	if len(paths) == 0 && isTerminal(os.Stdin) {
-		return nil, errors.New("name a log, or pipe one in (crosswire demo opens samples)")
-	}
-	return inputs.Expand(paths, os.Stdin), nil
 }

@@ -4,24 +4,23 @@ import (
 	"bytes"
 	"cmp"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/internal/session"
 	"github.com/crosswire-tui/crosswire/samples"
-	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
 
 func openCommand() *cobra.Command {
-	var read readFlags
+	var f jobFlags
 	var screen ui.Options
 	command := &cobra.Command{
 		Use:   "crosswire [PATH...]",
@@ -31,24 +30,30 @@ what went wrong: results that are missing, doubled or orphaned, and answers that
 give one call's values for another.
 
 It reads standard input when that is a pipe, and prints plain text when its
-output is not a terminal.`,
+output is not a terminal. Alone, it lists the recent logs of your coding agents.`,
 		Example: `  crosswire demo             open the samples
   crosswire run.jsonl        open a saved log
+  agent | crosswire          watch a live one; -f follows a file
+  crosswire runs/            see what went wrong in many
   crosswire check run.jsonl  print the findings`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(_ *cobra.Command, paths []string) error {
-			options, err := read.options()
+			if len(paths) == 0 && isTerminal(os.Stdin) && isTerminal(os.Stdout) && f.save == "" {
+				options, err := f.options()
+				if err != nil {
+					return err
+				}
+				return showRecent(check.Job{Options: options, Follow: f.follow}, screen)
+			}
+			job, err := f.job(paths)
 			if err != nil {
 				return err
 			}
-			list, err := expand(paths)
-			if err != nil {
-				return err
-			}
-			return show(list, options, screen)
+			return cmp.Or(show(job, screen), f.finish())
 		},
 	}
-	read.addTo(command)
+	f.addReading(command)
+	f.addLive(command)
 	addScreenFlags(command, &screen)
 	return command
 }
@@ -64,49 +69,49 @@ func demoCommand() *cobra.Command {
 			if len(names) == 0 {
 				names = samples.Names()
 			}
-			var list []inputs.Input
-			for _, name := range names {
-				sample, _ := samples.Named(name)
-				list = append(list, inputs.Text(sample.File, sample.Text))
-			}
-			return show(list, format.Options{}, screen)
+			return showSamples(names, screen)
 		},
 	}
 	addScreenFlags(command, &screen)
 	return command
 }
 
-func show(list []inputs.Input, options format.Options, screen ui.Options) error {
-	if !isTerminal(os.Stdout) {
-		return printWires(list, options, screen)
+func showSamples(names []string, screen ui.Options) error {
+	var job check.Job
+	for _, name := range names {
+		sample, _ := samples.Named(name)
+		job.Inputs = append(job.Inputs, inputs.Text(sample.File, sample.Text))
 	}
-	s := session.Open(list, options)
+	return show(job, screen)
+}
+
+func show(job check.Job, screen ui.Options) error {
+	if !isTerminal(os.Stdout) {
+		return printWires(job, screen)
+	}
+	s := session.Open(job)
 	defer s.Close()
 	return ui.Run(s, screen)
 }
 
 // printWires is the debugger's view as plain text. Findings are no failure here: check is for that.
-func printWires(list []inputs.Input, options format.Options, screen ui.Options) error {
+func printWires(job check.Job, screen ui.Options) error {
 	width, _ := strconv.Atoi(os.Getenv("COLUMNS"))
 	w := report.NewWriter(os.Stdout, report.Formats()[0], report.Style{})
+	var told problems
 	run := check.Run{
-		Options: options,
-		Ended: func(judge *analyze.Judge) func() {
+		Job: job, Out: w,
+		Ended: func(ended check.Ended) check.Outcome {
 			var wires bytes.Buffer
-			_ = ui.Print(&wires, judge, cmp.Or(max(width, 0), 100), screen) // A buffer takes every write.
-			add := w.Render(digest.WithoutCalls(judge, digest.Filter{}))
-			return func() {
-				w.Interject(append(wires.Bytes(), '\n'))
-				add()
-			}
+			_ = ui.Print(&wires, ended.Judge, cmp.Or(max(width, 0), 100), screen) // A buffer takes every write.
+			return check.Outcome{Text: slices.Concat(wires.Bytes(), []byte("\n"), w.Render(ended.Judge, digest.Filter{}))}
 		},
-		Problem: func(p source.Problem) { tell(p); w.Problem(p) },
-		Pause:   func() bool { return w.Flush() == nil },
+		Problem: func(p source.Problem) { told.tell(p); w.Problem(p) },
+		Pause:   func(int64) bool { return w.Flush() == nil },
 	}
-	run.Over(list)
+	ctx, stop := untilSignalled()
+	defer stop()
+	run.Do(ctx)
 	summary, err := w.Close()
-	if err == nil && (summary.Failures > 0 || summary.Traces == 0) {
-		return incomplete
-	}
-	return err
+	return cmp.Or(err, cutShort(ctx, job), told.verdict(summary.Traces))
 }

@@ -9,8 +9,27 @@ import (
 )
 
 var jsonl = &Format{
-	Name: "jsonl", ListsCalls: true,
+	Name: "jsonl", listsCalls: true,
 	trace: func(out []byte, t *digest.Trace, _ Style) []byte { return append(appendJSON(out, t), '\n') },
+}
+
+var jsonDocument = &Format{
+	Name: "json", listsCalls: true, separator: ",",
+	head:  func(out []byte) []byte { return append(out, `{"traces":[`...) },
+	trace: func(out []byte, t *digest.Trace, _ Style) []byte { return appendJSON(append(out, '\n'), t) },
+	foot: func(out []byte, end Summary, _ Style) []byte {
+		type problem struct {
+			Source string `json:"source"`
+			Line   int    `json:"line,omitempty"`
+			Cause  string `json:"cause"`
+		}
+		problems := []problem{}
+		for _, p := range end.Problems {
+			problems = append(problems, problem{p.Source, p.Line, p.Cause})
+		}
+		out = appendJSON(append(out, "\n],\"problems\":"...), problems)
+		return append(appendJSON(append(out, `,"summary":`...), end.Totals), "}\n"...)
+	},
 }
 
 // appendJSON appends a value on one line, as JSON that is also safe to print.

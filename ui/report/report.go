@@ -5,30 +5,35 @@ package report
 import (
 	"bufio"
 	"io"
+	"sync"
 
+	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
-// formats lists the formats of check. The first is the default.
-var formats = []*Format{text, jsonl}
+var formats = []*Format{text, jsonl, jsonDocument, sarif, junit, markdown, github}
 
 // Format is a way to write a report. Every format is written as it comes, so memory does not grow with the input.
 type Format struct {
 	Name string
-	// ListsCalls reports that the format needs a trace's calls.
-	ListsCalls bool
+	// IsLive reports that findings can be printed before their trace ends.
+	IsLive bool
 
-	head      func(out []byte) []byte
-	trace     func(out []byte, t *digest.Trace, s Style) []byte
-	separator string // between traces that wrote anything
-	foot      func(out []byte, end Summary, s Style) []byte
+	listsCalls bool
+	head       func(out []byte) []byte
+	trace      func(out []byte, t *digest.Trace, s Style) []byte
+	separator  string // between traces that wrote anything
+	foot       func(out []byte, end Summary, s Style) []byte
 }
 
-// Formats lists the formats. The first is the default.
+// Formats lists the formats of check. The first is the default.
 func Formats() []*Format { return formats }
 
 func (f *Format) String() string { return f.Name }
+
+// Rules lists every rule that a report may name.
+func Rules() []*analyze.Rule { return analyze.Rules() }
 
 // Summary is what a report ends with.
 type Summary struct {
@@ -38,13 +43,14 @@ type Summary struct {
 	Failures int
 }
 
-// Writer writes one report.
+// Writer writes one report. Only Render may be called from several goroutines at once.
 type Writer struct {
-	out     *bufio.Writer
-	format  *Format
-	style   Style
-	summary Summary
-	started bool
+	out      *bufio.Writer
+	format   *Format
+	style    Style
+	started  bool
+	counting sync.Mutex
+	summary  Summary
 }
 
 // NewWriter begins a report.
@@ -59,20 +65,29 @@ func NewWriter(out io.Writer, format *Format, style Style) *Writer {
 // write leaves errors to Flush, which the buffer keeps them for.
 func (w *Writer) write(text []byte) { _, _ = w.out.Write(text) }
 
-// Render prepares a trace, on any goroutine. Calling what it returns adds the trace to the report.
-func (w *Writer) Render(t *digest.Trace) (add func()) {
-	rendered, totals := w.format.trace(nil, t, w.style), t.Totals()
-	return func() {
-		w.summary.Add(totals)
-		if len(rendered) == 0 {
-			return
-		}
-		if w.started {
-			w.write([]byte(w.format.separator))
-		}
-		w.started = true
-		w.write(rendered)
+// Render counts a trace, and gives its part of the report for Write.
+func (w *Writer) Render(judge *analyze.Judge, keep digest.Filter) []byte {
+	d := digest.WithoutCalls(judge, keep)
+	if w.format.listsCalls {
+		d.ListCalls(judge.Trace())
 	}
+	w.count(d.Totals())
+	return w.format.trace(nil, d, w.style)
+}
+
+func (w *Writer) count(totals digest.Totals) {
+	w.counting.Lock()
+	defer w.counting.Unlock()
+	w.summary.Add(totals)
+}
+
+// Write adds one trace's part to the report.
+func (w *Writer) Write(rendered []byte) (int, error) {
+	if w.started {
+		w.write([]byte(w.format.separator))
+	}
+	w.started = true
+	return w.out.Write(rendered)
 }
 
 // Problem counts something that was wrong with the input.
@@ -96,6 +111,3 @@ func (w *Writer) Close() (Summary, error) {
 	}
 	return w.summary, w.Flush()
 }
-
-// Interject adds text of the caller's own to a report for people.
-func (w *Writer) Interject(text []byte) { w.write(text) }

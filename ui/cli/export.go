@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/internal/check"
+	"github.com/crosswire-tui/crosswire/internal/export"
+	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui"
+)
+
+type exportFlags struct {
+	jobFlags
+	export.Exporter
+	output outputFlags
+	only   string
+}
+
+func exportCommand() *cobra.Command {
+	var f exportFlags
+	command := &cobra.Command{
+		Use:   "export [PATH...]",
+		Short: "Write traces as Markdown for a ticket, or as crosswire JSONL",
+		Example: `  crosswire export --redact run.jsonl -o ticket.md
+  crosswire export --format jsonl --no-payloads run.jsonl > timing.jsonl`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			if !command.Flags().Changed("format") && filepath.Ext(f.output.path) == export.JSONL.Extension() {
+				f.Format = export.JSONL
+			}
+			job, err := f.job(paths)
+			if err != nil {
+				return err
+			}
+			return f.output.write(job.Inputs, func(out *os.File) error { return f.run(job, out) })
+		},
+	}
+	f.addReading(command)
+	f.output.addTo(command)
+	addChoice(command, &f.Format, "format", "what to write", export.Markdown, export.JSONL)
+	command.Flags().BoolVar(&f.Redact, "redact", false, "replace keys, tokens and e-mail addresses with stand-ins")
+	command.Flags().BoolVar(&f.NoPayloads, "no-payloads", false, "keep only IDs, tools, status, order and latency")
+	command.Flags().StringVar(&f.only, "trace", "", "write only the trace with this `ID`, or that starts on this line")
+	return command
+}
+
+func (f *exportFlags) run(job check.Job, out io.Writer) error {
+	const width = 100
+	f.Wires = func(w io.Writer, judge *analyze.Judge) error { return ui.Print(w, judge, width, ui.Options{}) }
+	var told problems
+	written := 0
+	err := job.Each(told.tell, func(t *trace.Trace) error {
+		if f.only != "" && f.only != t.ID && f.only != strconv.Itoa(t.Line) {
+			return nil
+		}
+		written++
+		changed, err := f.Write(out, job.Judge(t))
+		if changed {
+			complain(fmt.Sprintf("%s:%d: the findings rest on part of a secret, and differ after redaction", t.Source, t.Line))
+		}
+		return err
+	})
+	if err == nil && written == 0 && f.only != "" {
+		err = fmt.Errorf("no trace has the ID or line %q", f.only)
+	}
+	if err != nil {
+		return err
+	}
+	return told.verdict(written)
+}

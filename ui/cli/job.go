@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crosswire-tui/crosswire/internal/check"
+	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/trace/format"
+)
+
+// jobFlags say what to read and how to judge it. A command takes the groups of flags that suit it.
+type jobFlags struct {
+	from    string
+	maps    []string
+	follow  bool
+	timeout time.Duration
+	save    string
+	force   bool
+	saving  *savedCopy
+}
+
+func (f *jobFlags) addReading(command *cobra.Command) {
+	command.Flags().StringVar(&f.from, "from", "", "read logs as this `FORMAT`, instead of detecting it")
+	command.Flags().StringArrayVar(&f.maps, "map", nil, "read a format of your own: `FIELDS` is id=PATH,tool=PATH,... or a file of such lines")
+	var names []string
+	for _, info := range format.List() {
+		names = append(names, info.Name)
+	}
+	complete(command, "from", names)
+}
+
+func (f *jobFlags) addLive(command *cobra.Command) {
+	command.Flags().BoolVarP(&f.follow, "follow", "f", false, "read on as files grow, and take up new files in a directory")
+	command.Flags().DurationVar(&f.timeout, "timeout", 0, "report a call that has no result after this `DURATION`, such as 30s")
+	command.Flags().StringVar(&f.save, "save", "", "keep every byte received in a new `FILE`")
+	addForce(command, &f.force)
+}
+
+func (f *jobFlags) job(paths []string) (job check.Job, err error) {
+	if job.Options, err = f.options(); err != nil {
+		return job, err
+	}
+	if len(paths) == 0 && isTerminal(os.Stdin) {
+		return job, errors.New("name a log, or pipe one in (crosswire demo opens samples)")
+	}
+	job.Inputs, job.Follow = inputs.Expand(paths, os.Stdin), f.follow
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			job.Directories = append(job.Directories, path)
+		}
+	}
+	if f.save == "" {
+		return job, nil
+	}
+	if len(job.Inputs) > 1 || job.Directories != nil {
+		return job, errors.New("--save takes one input: a pipe or a file")
+	}
+	file, err := create(f.save, f.force, job.Inputs)
+	if err == nil {
+		f.saving = &savedCopy{file: file}
+		job.Inputs[0] = job.Inputs[0].Saved(f.saving)
+	}
+	return job, err
+}
+
+func (f *jobFlags) options() (format.Options, error) {
+	options := format.Options{From: f.from, Timeout: f.timeout}
+	if f.maps != nil {
+		options.Map = new(format.Map)
+	}
+	for _, fields := range f.maps {
+		if err := addFields(options.Map, fields); err != nil {
+			return options, fmt.Errorf("--map: %w", err)
+		}
+	}
+	if f.timeout < 0 {
+		return options, errors.New("--timeout cannot be negative")
+	}
+	return options, options.Validate()
+}
+
+func addFields(m *format.Map, fields string) error {
+	file, marked := strings.CutPrefix(fields, "@")
+	if strings.HasPrefix(fields, "{") {
+		return m.Load("the object", fields)
+	} else if !marked && strings.Contains(fields, "=") {
+		return m.Set(fields)
+	}
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	return m.Load(file, string(text))
+}
+
+// finish reports a copy that could not be saved.
+func (f *jobFlags) finish() error {
+	if f.saving == nil {
+		return nil
+	}
+	if err := f.saving.failure.Load(); err != nil {
+		return fmt.Errorf("--save stopped early: %w", *err)
+	}
+	return f.saving.file.Close()
+}
+
+// savedCopy keeps its failure to itself, so that a full disk does not stop the reading too.
+type savedCopy struct {
+	file    *os.File
+	failure atomic.Pointer[error]
+}
+
+func (c *savedCopy) Write(received []byte) (int, error) {
+	if c.failure.Load() == nil {
+		if _, err := c.file.Write(received); err != nil {
+			c.failure.Store(&err)
+		}
+	}
+	return len(received), nil
+}
+
+// untilSignalled ends at the first signal, so that a report can be finished. A second one ends the program.
+func untilSignalled() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// cutShort says so if a signal kept a run from reading all of its input. That is how following is meant to end.
+func cutShort(ctx context.Context, job check.Job) error {
+	if ctx.Err() == nil || job.Follow {
+		return nil
+	}
+	return errors.New("interrupted before the end of the input")
+}

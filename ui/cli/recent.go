@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/check"
+	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/samples"
+	"github.com/crosswire-tui/crosswire/ui"
+)
+
+// showRecent is what crosswire does alone on a terminal.
+func showRecent(job check.Job, screen ui.Options) error {
+	if job.Inputs = inputs.Recent(); len(job.Inputs) > 0 {
+		screen.Recent = true
+		return show(job, screen)
+	}
+	fmt.Print(`Found no recent log of Claude Code, Codex, Copilot CLI, Gemini CLI or pi.
+Open one with: crosswire FILE
+
+Open the demo instead? [Y/n] `)
+	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
+	if answer = strings.ToLower(strings.TrimSpace(answer)); err == nil && (answer == "" || answer[0] == 'y') {
+		return showSamples(samples.Names(), screen)
+	}
+	return nil
+}
