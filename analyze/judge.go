@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
 
@@ -32,7 +31,6 @@ type pass struct {
 	found   []*Finding
 	repeats repeats
 	answers answers
-	scratch tape.Doc // reused by rules that parse a text and keep nothing of it
 }
 
 // report adds a finding of the current rule. Its words are made only when asked for.

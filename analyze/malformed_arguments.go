@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -22,14 +23,22 @@ const (
 	notJSON      Pattern = "arguments not JSON"
 )
 
+var scratchDocs = sync.Pool{New: func() any { return new(tape.Doc) }}
+
 func checkArguments(p *pass, turn *trace.Turn) {
 	t := p.trace
+	if len(turn.Calls) == 0 || !t.Promises.JSONArguments {
+		return
+	}
+	doc := scratchDocs.Get().(*tape.Doc)
+	defer scratchDocs.Put(doc)
+	defer doc.Release()
 	for _, call := range turn.Calls {
 		// Providers send the empty string for a tool without parameters.
-		if !t.Promises.JSONArguments || call.Has(trace.FreeText|trace.Unfinished) || call.Arguments.IsEmpty() || call.Outcome == trace.Cancelled {
+		if call.Has(trace.FreeText|trace.Unfinished) || call.Arguments.IsEmpty() || call.Outcome == trace.Cancelled {
 			continue
 		}
-		pattern, detail := argumentFault(&p.scratch, t.Text(call.Arguments))
+		pattern, detail := argumentFault(doc, t.Text(call.Arguments))
 		if pattern == "" {
 			continue
 		}

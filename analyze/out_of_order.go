@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -17,7 +16,6 @@ var outOfOrder = &Rule{
 }
 
 func checkOrder(p *pass, turn *trace.Turn) {
-	t := p.trace
 	var previous *trace.Result
 	for _, result := range turn.Results {
 		if result.Call == nil || result.IsDuplicate() {
@@ -26,9 +24,8 @@ func checkOrder(p *pass, turn *trace.Turn) {
 		if previous != nil && result.Call.Issued < previous.Call.Issued {
 			p.report(Finding{Place: previous.Place, Call: previous.Call, Result: previous}, func() Explanation {
 				return Explanation{
-					Message:  fmt.Sprintf("The results came in the order %s.", completionOrder(turn)),
-					Evidence: []Evidence{resultEvidence(t, previous), resultEvidence(t, result)},
-					Cause:    "The calls ran at the same time, and their results were collected as they finished.",
+					Message: "The results came in the order " + completionOrder(turn) + ".",
+					Cause:   "The calls ran at the same time, and their results were collected as they finished.",
 				}
 			})
 			return
@@ -39,7 +36,7 @@ func checkOrder(p *pass, turn *trace.Turn) {
 
 func completionOrder(turn *trace.Turn) string {
 	const shown = 12
-	var order []string
+	order := make([]string, 0, shown+1)
 	for _, result := range turn.Results {
 		if result.Call == nil || result.IsDuplicate() {
 			continue

@@ -23,7 +23,7 @@ func checkReusedIDs(p *pass, turn *trace.Turn) {
 		}
 		p.report(Finding{Place: call.Place, Call: call}, func() Explanation {
 			return Explanation{
-				Message:  fmt.Sprintf("The ID %s of call %d is used again by %s.", callID(call), earlier.Issued, nameCall(t, call)),
+				Message:  fmt.Sprintf("The ID %s of call %d is used again by %s.", callID(call), earlier.Issued, nameBriefly(call)),
 				Evidence: []Evidence{callEvidence(t, earlier), callEvidence(t, call)},
 				Cause:    "IDs come from a counter that restarts with each response.",
 			}

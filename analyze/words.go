@@ -27,6 +27,11 @@ func nameCall(t *trace.Trace, call *trace.Call) string {
 	return fmt.Sprintf("call %d (%s)", call.Issued, plain.Line(name))
 }
 
+// nameBriefly is for notes, which a long log has thousands of.
+func nameBriefly(call *trace.Call) string {
+	return fmt.Sprintf("call %d (%s)", call.Issued, plain.Excerpt(call.Tool, nameLength))
+}
+
 // quoteID spells an ID as its log does: a number has no quotes.
 func quoteID(id string, numeric bool) string {
 	if id = plain.Excerpt(id, excerptLength); numeric {
@@ -38,7 +43,7 @@ func quoteID(id string, numeric bool) string {
 func callID(call *trace.Call) string { return quoteID(call.ID, call.Has(trace.NumericID)) }
 
 func excerpt(t *trace.Trace, text trace.Span) string {
-	return cmp.Or(plain.Excerpt(t.Head(text, 20*excerptLength), excerptLength), "(empty)")
+	return cmp.Or(plain.Excerpt(t.Head(text, 8*excerptLength), excerptLength), "(empty)")
 }
 
 func callEvidence(t *trace.Trace, call *trace.Call) Evidence {

@@ -13,8 +13,13 @@ type Builder struct {
 	open        openCalls
 	strays      map[callKey]stray
 	tools       map[string]string
-	arrival     func() Time
-	onChange    func()
+	turnSlab    slab[Turn]
+	callSlab    slab[Call]
+	resultSlab  slab[Result]
+	// Borrow says that the strings of events are views of memory that the store holds anyway, and need no copy.
+	Borrow   bool
+	arrival  func() Time
+	onChange func()
 }
 
 // NewBuilder begins a trace whose texts are in store. The caller fills in the
@@ -47,10 +52,11 @@ func (b *Builder) continues(key string) bool { return key != "" && key == b.resp
 
 func (b *Builder) addTurn(e TurnEvent) *Turn {
 	t := b.trace
-	turn := &Turn{Role: e.Role, Time: e.Time, Place: e.Place, Index: int32(len(t.Turns)), ResultsBefore: int32(len(t.Results))}
-	t.Turns = append(t.Turns, turn)
+	turn := b.turnSlab.new()
+	*turn = Turn{Role: e.Role, Time: e.Time, Place: e.Place, Index: int32(len(t.Turns)), ResultsBefore: int32(len(t.Results))}
+	t.Turns = grown(t.Turns, 4, turn)
 	if e.Role == Assistant {
-		b.response, b.responseKey = turn, strings.Clone(e.Key)
+		b.response, b.responseKey = turn, b.keep(e.Key)
 	}
 	return turn
 }
@@ -83,17 +89,18 @@ func (b *Builder) changed() {
 // Call issues a call.
 func (b *Builder) Call(e CallEvent) *Call {
 	t, turn := b.trace, b.batchFor(e)
-	call := &Call{
-		ID: strings.Clone(e.ID), Tool: b.toolName(e.Tool), Turn: turn, Time: e.Time, Place: e.Place,
+	call := b.callSlab.new()
+	*call = Call{
+		Tool: b.toolName(e.Tool), Turn: turn, Time: e.Time, Place: e.Place,
 		Arguments: e.Arguments, Issued: int32(len(t.Calls) + 1), Outcome: e.Outcome, Traits: e.Traits,
 	}
 	if len(turn.Calls) == 0 || turn.Passed {
 		turn.Passed = false
 		b.unpassed = append(b.unpassed, turn)
 	}
-	t.Calls, turn.Calls = append(t.Calls, call), append(turn.Calls, call)
+	t.Calls, turn.Calls = grown(t.Calls, 4, call), append(turn.Calls, call)
 	b.observeCall(call)
-	b.register(call)
+	b.register(call, b.keep(e.ID))
 	b.touch(turn)
 	return call
 }
@@ -112,12 +119,29 @@ func (b *Builder) batchFor(e CallEvent) *Turn {
 
 // toolName shares one copy of each name, which also lets go of the record that held it.
 func (b *Builder) toolName(name string) string {
-	if shared, ok := b.tools[name]; ok {
-		return shared
+	const few = 8
+	calls := b.trace.Calls
+	for _, call := range calls[max(0, len(calls)-2):] {
+		if call.Tool == name {
+			return call.Tool
+		}
 	}
-	name = strings.Clone(name)
-	put(&b.tools, name, name)
-	return name
+	if len(calls) < few || b.Borrow {
+		return b.keep(name)
+	}
+	shared, known := b.tools[name]
+	if !known {
+		shared = strings.Clone(name)
+		put(&b.tools, shared, shared)
+	}
+	return shared
+}
+
+func (b *Builder) keep(text string) string {
+	if b.Borrow {
+		return text
+	}
+	return strings.Clone(text)
 }
 
 func put[K comparable, V any](table *map[K]V, key K, value V) {

@@ -1,6 +1,9 @@
 package trace
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 type callKey struct {
 	id      string
@@ -28,7 +31,12 @@ func (x *callIndex) slot(calls []*Call, key callKey) *int32 {
 }
 
 func (x *callIndex) find(calls []*Call, key callKey) *Call {
-	if x.used == 0 {
+	if x.slots == nil {
+		for _, call := range slices.Backward(calls) {
+			if call.key() == key && key.id != "" {
+				return call
+			}
+		}
 		return nil
 	}
 	if issued := *x.slot(calls, key); issued > 0 {
@@ -37,10 +45,23 @@ func (x *callIndex) find(calls []*Call, key callKey) *Call {
 	return nil
 }
 
+// set records a call that has got its ID. A short list is quicker to search than to index.
 func (x *callIndex) set(calls []*Call, key callKey, call *Call) {
+	const short = 16
+	if x.slots == nil {
+		if len(calls) <= short {
+			return
+		}
+		x.slots = make([]int32, 8*short)
+		for _, earlier := range calls {
+			if earlier.ID != "" {
+				x.set(calls, earlier.key(), earlier)
+			}
+		}
+	}
 	if 2*x.used >= len(x.slots) {
 		old := x.slots
-		x.slots = make([]int32, max(32, 2*len(old)))
+		x.slots = make([]int32, 2*len(old))
 		for _, issued := range old {
 			if issued > 0 {
 				*x.slot(calls, calls[issued-1].key()) = issued

@@ -22,18 +22,19 @@ func (b *Builder) Find(id string, numeric bool) *Call {
 // Name gives an ID to a call that had none: some clients add IDs when they resend a history.
 func (b *Builder) Name(call *Call, id string) {
 	if call.ID == "" && id != "" {
-		call.ID = strings.Clone(id)
-		b.register(call)
+		b.register(call, b.keep(id))
 		b.touch(call.Turn)
 	}
 }
 
-func (b *Builder) register(call *Call) {
-	if call.ID == "" {
+// register gives a call of the trace its ID.
+func (b *Builder) register(call *Call, id string) {
+	if id == "" {
 		return
 	}
-	t, key := b.trace, call.key()
-	if earlier := b.calls.find(t.Calls, key); earlier != nil {
+	t, key := b.trace, callKey{id, call.Has(NumericID)}
+	earlier := b.calls.find(t.Calls, key)
+	if call.ID = id; earlier != nil {
 		put(&t.namesakes, call, earlier)
 		if earlier.awaitsResult() && !earlier.Turn.Passed {
 			call.Traits |= SharedID
@@ -53,7 +54,8 @@ func (b *Builder) register(call *Call) {
 // Result delivers a result and pairs it with its call.
 func (b *Builder) Result(e ResultEvent) *Result {
 	t := b.trace
-	result := &Result{
+	result := b.resultSlab.new()
+	*result = Result{
 		Time: e.Time, duration: -1, Place: e.Place, Payload: e.Payload,
 		Status: cmp.Or(e.Status, OK), NumericID: e.NumericID,
 	}
@@ -76,7 +78,7 @@ func (b *Builder) Result(e ResultEvent) *Result {
 	} else {
 		b.keepStray(result)
 	}
-	t.Results = append(t.Results, result)
+	t.Results = grown(t.Results, 4, result)
 	result.Completed = int32(len(t.Results))
 	return result
 }
@@ -181,7 +183,7 @@ func (b *Builder) attach(call *Call, result *Result) {
 	if result.duration >= 0 && (result.Time == 0 || call.Has(Observed)) && call.Time != 0 {
 		result.Time = call.Time + Time(result.duration)
 	}
-	call.Turn.Results = append(call.Turn.Results, result)
+	call.Turn.Results = grown(call.Turn.Results, len(call.Turn.Calls), result)
 	b.touch(call.Turn)
 }
 

@@ -53,6 +53,14 @@ func StringSpan(offset int64, length int) Span { return newSpan(quoted, offset+1
 func (s Span) kind() spanKind { return spanKind(s.high) }
 func (s Span) offset() int64  { return int64(s.high>>8)<<32 | int64(s.low) }
 
+// Escaped refers to the text as the log spells it, with the escapes of a JSON string left in. That is quicker to read.
+func (s Span) Escaped() Span {
+	if s.kind() == quoted {
+		return newSpan(logged, s.offset(), s.Size())
+	}
+	return s
+}
+
 // IsEmpty reports whether the text is empty.
 func (s Span) IsEmpty() bool { return s.length == 0 }
 

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/trace/source"
@@ -115,6 +117,7 @@ func file(path string, info fs.FileInfo) Input {
 	in := Input{Name: path, open: func() (*source.Log, error) { return source.Open(path) }}
 	if info != nil && info.Mode().IsRegular() {
 		in.IsFile, in.Size, in.Modified, in.info = true, info.Size(), info.ModTime(), info
+		in.open = func() (*source.Log, error) { return source.OpenSized(path, info.Size()) }
 	} else {
 		in.Live = info != nil
 	}
@@ -135,25 +138,38 @@ func appendDirectory(list []Input, directory string) []Input {
 	if err != nil {
 		return append(list, failed(directory, err))
 	}
-	for _, entry := range entries {
-		path := filepath.Join(directory, entry.Name())
-		if entry.IsDir() {
-			if entry.Name() != ".git" {
-				list = appendDirectory(list, path)
+	// Asking for the sizes of thousands of files takes as long as reading them.
+	const share = 512
+	found := make([]Input, len(entries))
+	var asking sync.WaitGroup
+	for start := 0; start < len(entries); start += share {
+		asking.Go(func() {
+			for i := start; i < min(start+share, len(entries)); i++ {
+				if !entries[i].IsDir() {
+					found[i] = foundAt(filepath.Join(directory, entries[i].Name()))
+				}
 			}
-			continue
+		})
+	}
+	asking.Wait()
+	list = slices.Grow(list, len(entries))
+	for i, entry := range entries {
+		if !entry.IsDir() {
+			list = append(list, found[i])
+		} else if entry.Name() != ".git" {
+			list = appendDirectory(list, filepath.Join(directory, entry.Name()))
 		}
-		info, err := entry.Info()
-		if entry.Type()&fs.ModeSymlink != 0 {
-			info, err = os.Stat(path)
-		}
-		in := file(path, info)
-		if err != nil || !in.IsFile {
-			// Opening a named pipe would wait for a writer that may never come.
-			in = failed(path, source.Problem{Source: path, Cause: "not a regular file", NotALog: true, Minor: true})
-		}
-		in.Found = true
-		list = append(list, in)
 	}
 	return list
+}
+
+func foundAt(path string) Input {
+	info, err := os.Stat(path)
+	in := file(path, info)
+	if err != nil || !in.IsFile {
+		// Opening a named pipe would wait for a writer that may never come.
+		in = failed(path, source.Problem{Source: path, Cause: "not a regular file", NotALog: true, Minor: true})
+	}
+	in.Found = true
+	return in
 }

@@ -44,13 +44,31 @@ func Text(text string) string {
 
 // Line is Text on one line, with each run of white space as one space.
 func Line(text string) string {
+	if isOneLine(text) {
+		return text
+	}
 	return Text(strings.Join(strings.FieldsFunc(text, func(r rune) bool {
 		return r == ' ' || r == '\n' || r == '\t' || r == '\r'
 	}), " "))
 }
 
+// isOneLine reports that text is printable ASCII with single spaces between its words.
+func isOneLine(text string) bool {
+	previous := byte(' ')
+	for i := range len(text) {
+		if text[i]-' ' >= 0x7f-' ' || text[i] == ' ' && previous == ' ' {
+			return false
+		}
+		previous = text[i]
+	}
+	return previous != ' '
+}
+
 // Excerpt is Line cut to about limit characters, with an ellipsis where it was cut.
 func Excerpt(text string, limit int) string {
+	if len(text) > limit && isOneLine(text[:limit+1]) {
+		return text[:limit] + "…"
+	}
 	// Indented JSON is mostly white space, so look well past the limit.
 	cut := len(text) > 16*limit
 	if cut {

@@ -18,6 +18,7 @@ type node struct {
 	next       uint32 // the node after this one's last descendant
 	kind       Kind
 	escaped    bool
+	tag        uint16 // of a key
 }
 
 // Doc is one parsed JSON value. Parsing into a Doc again reuses its memory and
@@ -177,6 +178,7 @@ func (d *Doc) key(at int) (int, *SyntaxError) {
 	if err != nil {
 		return 0, err
 	}
+	d.noteKey()
 	if at = SkipSpace(d.text, at); at >= len(d.text) || d.text[at] != ':' {
 		return 0, expected("':'", d.text, at)
 	}
@@ -184,7 +186,7 @@ func (d *Doc) key(at int) (int, *SyntaxError) {
 }
 
 func (d *Doc) add(kind Kind, start, end int, escaped bool) {
-	d.nodes = append(d.nodes, node{uint32(start), uint32(end), uint32(len(d.nodes) + 1), kind, escaped})
+	d.nodes = append(d.nodes, node{uint32(start), uint32(end), uint32(len(d.nodes) + 1), kind, escaped, anyKey})
 }
 
 func (d *Doc) word(word string, kind Kind, at int) (int, *SyntaxError) {

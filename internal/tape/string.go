@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // unescaped maps the letter after a backslash to its byte; zero is no such escape.
@@ -62,34 +63,43 @@ func (d *Doc) quoted(start int) (int, *SyntaxError) {
 
 // Unescape decodes the inside of a JSON string. An escape that is cut off is dropped.
 func Unescape(text string) string {
-	at := strings.IndexByte(text, '\\')
-	if at < 0 {
+	if strings.IndexByte(text, '\\') < 0 {
 		return text
 	}
-	var out strings.Builder
-	out.Grow(len(text))
-	for ; at >= 0; at = strings.IndexByte(text, '\\') {
-		out.WriteString(text[:at])
-		text = text[at:]
-		if len(text) >= 2 && text[1] != 'u' {
-			out.WriteByte(unescaped[text[1]])
-			text = text[2:]
-			continue
+	out := AppendUnescaped(make([]byte, 0, len(text)), text)
+	return unsafe.String(unsafe.SliceData(out), len(out))
+}
+
+// AppendUnescaped is Unescape into a buffer.
+func AppendUnescaped(out []byte, text string) []byte {
+	for {
+		// Escapes are often a few bytes apart, too close for a call to pay.
+		const near = 12
+		at := 0
+		for ; at < min(len(text), near) && text[at] != '\\'; at++ {
+			out = append(out, text[at])
 		}
-		if len(text) < 6 {
-			return out.String()
-		}
-		r := codeUnit(text)
-		text = text[6:]
-		if utf16.IsSurrogate(r) && len(text) >= 6 && text[:2] == `\u` {
-			if pair := utf16.DecodeRune(r, codeUnit(text)); pair != utf8.RuneError {
-				r, text = pair, text[6:]
+		if text = text[at:]; at == near {
+			if at = strings.IndexByte(text, '\\'); at < 0 {
+				return append(out, text...)
 			}
+			out, text = append(out, text[:at]...), text[at:]
 		}
-		out.WriteRune(r)
+		switch {
+		case len(text) >= 2 && text[1] != 'u':
+			out, text = append(out, unescaped[text[1]]), text[2:]
+		case len(text) < 6:
+			return out
+		default:
+			r := codeUnit(text)
+			if text = text[6:]; utf16.IsSurrogate(r) && len(text) >= 6 && text[:2] == `\u` {
+				if pair := utf16.DecodeRune(r, codeUnit(text)); pair != utf8.RuneError {
+					r, text = pair, text[6:]
+				}
+			}
+			out = utf8.AppendRune(out, r)
+		}
 	}
-	out.WriteString(text)
-	return out.String()
 }
 
 func codeUnit(escape string) rune {

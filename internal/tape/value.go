@@ -101,20 +101,6 @@ func (v Value) Float() (float64, bool) {
 	return number, err == nil
 }
 
-// Get is an object's member.
-func (v Value) Get(key string) Value {
-	if v.Kind() != Object {
-		return Value{}
-	}
-	nodes := v.doc.nodes
-	for i, end := v.index+1, nodes[v.index].next; i < end; i = nodes[i+1].next {
-		if n := &nodes[i]; (int(n.end-n.start) == len(key)+2 || n.escaped) && v.doc.str(i) == key {
-			return Value{v.doc, i + 1}
-		}
-	}
-	return Value{}
-}
-
 // Has reports whether an object has the member, even as null.
 func (v Value) Has(key string) bool { return v.Get(key).doc != nil }
 

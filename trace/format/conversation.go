@@ -23,11 +23,11 @@ type conversation struct {
 	awaited       int  // how many calls have had their clock started
 	// strangers are the unknown messages that have not been reported yet.
 	strangers []source.Problem
-	issued    []*trace.Call // by part, of the message being added
 }
 
 func newConversation(store trace.Store, name, format string, promises trace.Promises, start tape.Value) *conversation {
 	c := &conversation{Builder: trace.NewBuilder(store)}
+	_, c.Borrow = store.(recordStore)
 	t := c.Trace()
 	t.Source, t.Format, t.Promises, t.Line = name, format, promises, start.Origin().Line
 	return c
@@ -115,7 +115,12 @@ func (c *conversation) add(m *message, index int, key string) {
 		return
 	}
 	c.describe("", m.model)
-	c.issued = slices.Grow(c.issued[:0], len(m.parts))[:len(m.parts)]
+	var owners []*trace.Call // by part, if any result belongs to one
+	for i := range m.parts {
+		if m.parts[i].own > 0 && owners == nil {
+			owners = make([]*trace.Call, len(m.parts))
+		}
+	}
 	turn := trace.TurnEvent{Role: m.role, Time: m.time, Place: place}
 	if m.role == trace.Assistant {
 		if turn.Key = key; key == "" {
@@ -148,7 +153,9 @@ func (c *conversation) add(m *message, index int, key string) {
 		case callPart:
 			flush()
 			waiting = waiting || p.traits&trace.ProviderRun == 0
-			c.issued[i] = c.issue(p, within(place, p.at), m.time, turn.Key)
+			if call := c.issue(p, within(place, p.at), m.time, turn.Key); owners != nil {
+				owners[i] = call
+			}
 		case instructionPart:
 			flush()
 			c.Turn(trace.TurnEvent{Role: trace.System, Text: c.spanOf(p.body), Time: m.time, Place: within(place, p.body.value)})
@@ -158,7 +165,7 @@ func (c *conversation) add(m *message, index int, key string) {
 		case resultPart:
 			flush()
 			answered = true
-			c.deliver(p, within(place, p.at), m.time)
+			c.deliver(p, within(place, p.at), m.time, owners)
 		}
 	}
 	flush()
@@ -171,10 +178,10 @@ func (c *conversation) issue(p *part, place trace.Place, at trace.Time, key stri
 	})
 }
 
-func (c *conversation) deliver(p *part, place trace.Place, at trace.Time) {
+func (c *conversation) deliver(p *part, place trace.Place, at trace.Time, owners []*trace.Call) {
 	e := c.resultEvent(p, place, at)
 	if p.own > 0 {
-		e.Call = c.issued[p.own-1]
+		e.Call = owners[p.own-1]
 	}
 	if p.forBatch && len(c.openCalls()) > 1 {
 		c.deliverToEach(c.openCalls(), e, p.body.value.Unfold())

@@ -13,10 +13,15 @@ var eventLog = &journal{
 	name:    "events",
 	summary: "Plain event logs: a call or a result to a record, joined by ID or alias",
 	claims: func(record tape.Value) bool {
+		if record.Has("tool_call_id") && record.Has("content") && !record.Has("role") {
+			return true // The commonest record needs no closer look.
+		}
 		e := readEvent(record)
 		return e.isCall || e.isResult
 	},
-	open: func(r *reader) journalReader { return &eventReader{r, r.keyed("events", eventPromises)} },
+	open: func(r *reader) journalReader {
+		return &eventReader{reader: r, conversations: r.keyed("events", eventPromises)}
+	},
 }
 
 // Results of an event log are written as they land, and it may start anywhere.
@@ -27,6 +32,7 @@ type event struct {
 	record                       tape.Value
 	id, tool                     string
 	arguments, echo, payload     tape.Value
+	start, end                   tape.Value
 	status                       trace.Status
 	duration                     time.Duration
 	timed                        bool
@@ -65,6 +71,10 @@ func readEvent(record tape.Value) event {
 			state = value
 		case "is_error", "isError":
 			flag = value
+		case "started_at", "start_time", "startTime", "start":
+			e.start = value
+		case "completed_at", "finished_at", "ended_at", "end_time", "endTime", "end":
+			e.end = value
 		case "type", "event", "kind":
 			kind += strings.ToLower(value.Str())
 		}
@@ -105,11 +115,15 @@ func readEvent(record tape.Value) event {
 type eventReader struct {
 	*reader
 	conversations *keyed
+	message       message
 }
 
 func (r *eventReader) conversationOf(record tape.Value, key string) *conversation {
+	if c := r.conversations.open[key]; c != nil {
+		return c
+	}
 	// Messages that came before the first event looked like a log of their own.
-	if th := r.threads.byKey[key]; th != nil && r.conversations.open[key] == nil {
+	if th := r.threads.byKey[key]; th != nil {
 		th.release()
 		t := th.Trace()
 		t.Format, t.Promises = r.conversations.format, eventPromises
@@ -130,8 +144,7 @@ func (r *eventReader) apply(e event, key string, at trace.Time) {
 	t := c.Trace()
 	c.describe("", e.record.Get("model").Str())
 	duration, timed := e.duration, e.timed
-	start := timeOf(e.record.First("started_at", "start_time", "startTime", "start"))
-	end := timeOf(e.record.First("completed_at", "finished_at", "ended_at", "end_time", "endTime", "end"))
+	start, end := timeOf(e.start), timeOf(e.end)
 	t.Promises.Times = t.Promises.Times || cmp.Or(at, start, end) != 0
 	// A result or a progress report may repeat its call's tool and arguments.
 	if known := c.Find(e.id, false); known != nil && (e.isResult || e.inProgress && known.Result == nil) && known.Tool == cmp.Or(e.tool, known.Tool) {
@@ -174,17 +187,24 @@ func (r *reader) readEventMessage(record tape.Value) bool {
 		return false
 	}
 	key := r.keyOf(record)
-	if events.conversations.open[key] == nil && (!forced || record.Has("tool_calls")) {
+	opensAnother := (forced || key != "" && r.lastJournal == eventLog) && role != trace.Tool && record.Get("content").Kind() == tape.String
+	if events.conversations.open[key] == nil && (!opensAnother || record.Has("tool_calls") || r.threads.byKey[key] != nil) {
 		return false
 	}
-	m := message{at: record, role: role, time: r.timeOf(record)}
+	m := &events.message
+	m.reset(record)
+	m.role, m.time = role, r.timeOf(record)
 	if role == trace.Tool {
-		decodeOpenAIResult(record, &m)
+		decodeOpenAIResult(record, m)
 	} else if record.Has("tool_calls") {
-		decodeOpenAIAssistant(record, &m)
+		decodeOpenAIAssistant(record, m)
 	} else {
-		sayContent(&m, record.First("content", "text", "message"))
+		sayContent(m, record.First("content", "text", "message"))
 	}
-	events.conversations.named(key, record).add(&m, trace.NoMessage, "")
+	c := events.conversations.named(key, record)
+	if len(c.Trace().Turns) == 0 {
+		c.Trace().Promises.JoinedMidway = false
+	}
+	c.add(m, trace.NoMessage, "")
 	return true
 }

@@ -12,18 +12,7 @@ import (
 
 // conversationKey is the name that a record gives to its conversation, if any.
 func conversationKey(record tape.Value) string {
-	var traceID tape.Value
-	for key, value := range record.Members() {
-		switch key {
-		case "conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId":
-			if value.Exists() {
-				return value.Text()
-			}
-		case "trace_id", "traceId":
-			traceID = value
-		}
-	}
-	return traceID.Text()
+	return record.First("session_id", "conversation_id", "sessionId", "conversationId", "thread_id", "threadId", "trace_id", "traceId").Text()
 }
 
 // recordTime reads the usual names for when a record was written.
@@ -45,7 +34,12 @@ var timeLayouts = []string{time.RFC3339Nano, "2006-01-02T15:04:05.999999999", "2
 
 // timeOf reads a date and time, or a count since the epoch in the unit that
 // its size implies. A time without a zone is taken as UTC.
-func timeOf(v tape.Value) trace.Time { return parseTime(v.Text()) }
+func timeOf(v tape.Value) trace.Time {
+	if !v.Exists() {
+		return 0
+	}
+	return parseTime(v.Text())
+}
 
 func parseTime(text string) trace.Time {
 	if len(text) >= len("2006-01-02T15:04:05") && text[4] == '-' {
@@ -53,7 +47,7 @@ func parseTime(text string) trace.Time {
 			text = text[:10] + "T" + strings.Replace(strings.TrimSuffix(text[11:], " UTC"), " ", "", 1)
 		}
 		for _, layout := range timeLayouts {
-			if at, err := time.Parse(layout, text); err == nil && at.Year() >= 1970 && at.Year() < 2262 {
+			if at, err := time.Parse(layout, text); err == nil && at.Unix() >= 0 && at.Unix() < math.MaxInt64/int64(time.Second) {
 				return trace.Time(at.UnixNano())
 			}
 		}

@@ -51,7 +51,7 @@ const (
 	openBudget    = 20 << 20
 	idleLimit     = 20_000
 	openIdleLimit = 1_000_000
-	sweepEvery    = 8192
+	sweepEvery    = 16384
 )
 
 func (r *reader) sweepIfDue() {

@@ -163,7 +163,7 @@ func (m *Map) journal() *journal {
 			return e.isCall || e.isResult || speaks
 		},
 		open: func(r *reader) journalReader {
-			return mapReader{m, &eventReader{r, r.keyed(mappedName, eventPromises)}}
+			return mapReader{m, &eventReader{reader: r, conversations: r.keyed(mappedName, eventPromises)}}
 		},
 	}
 }

@@ -22,6 +22,7 @@ type block struct {
 // step is a parsed record for the reader, or the delivery of a trace that a worker finished.
 type step struct {
 	record  source.Record
+	journal *journal // that claims the record, if it is the first to
 	deliver func()
 }
 
@@ -63,6 +64,7 @@ func (r *reader) advance(b *block) (more bool) {
 		if s := &b.steps[i]; s.deliver != nil {
 			r.deliver(s.deliver)
 		} else {
+			r.claimant = s.journal
 			r.readRecord(&s.record)
 		}
 	}
@@ -154,7 +156,9 @@ func (r *reader) prepare(b *block) {
 		parsed = scanned.Parse(parsed[:0], b.docs[used])
 		kept := false
 		for i := range parsed {
-			if deliver := r.prepareWhole(&parsed[i]); deliver != nil {
+			if claimant := r.journalOf(parsed[i].Value); claimant != nil {
+				b.steps, kept = append(b.steps, step{record: parsed[i], journal: claimant}), true
+			} else if deliver := r.prepareWhole(&parsed[i]); deliver != nil {
 				b.steps = append(b.steps, step{deliver: deliver})
 			} else {
 				b.steps, kept = append(b.steps, step{record: parsed[i]}), true
@@ -169,7 +173,7 @@ func (r *reader) prepare(b *block) {
 func (r *reader) prepareWhole(record *source.Record) (deliver func()) {
 	v := record.Value
 	if record.Kind != source.JSON || record.Prefix != "" || r.journalsOnly ||
-		v.Kind() == tape.Object && !v.Has("messages") && !v.Has("conversations") || r.journalOf(v) != nil {
+		v.Kind() == tape.Object && !v.Has("messages") && !v.Has("conversations") {
 		return nil
 	}
 	x, ok := r.exchangeOf(v)

@@ -17,6 +17,7 @@ type reader struct {
 	store    *recentStore
 	hooks    Hooks
 	record   *source.Record // the one being read
+	claimant *journal       // of that record
 	position int64          // the end of that record
 	forced   string         // the format that the user named
 	threads  threads
@@ -46,11 +47,6 @@ func newReader(d *detector, log *source.Log, options Options, hooks Hooks) *read
 	return &reader{
 		detector: d, name: log.Name(), store: &recentStore{log: log}, hooks: hooks,
 		forced: options.From, timeout: options.Timeout, live: log.IsLive(),
-		journalReaders: map[*journal]journalReader{},
-		threads: threads{
-			byHistory: map[uint64][]*thread{}, byCall: map[string]*thread{},
-			byResponse: map[string]*thread{}, byKey: map[string]*thread{},
-		},
 	}
 }
 
@@ -99,7 +95,7 @@ func (r *reader) readValue(v tape.Value) bool {
 	if r.journalsOnly {
 		return r.readJournalRecord(v) || r.readEventMessage(v) || r.readItems(v) || r.readWrapped(v)
 	}
-	return r.readJournalRecord(v) || r.readChunk(v) || r.readEventMessage(v) || r.readHistory(v) ||
+	return r.readJournalRecord(v) || r.readEventMessage(v) || r.readChunk(v) || r.readHistory(v) ||
 		r.readMessage(v) || r.readItems(v) || r.readWrapped(v)
 }
 
@@ -118,7 +114,10 @@ func (r *reader) readJournalRecord(v tape.Value) bool {
 
 // journalFor keeps the plain event log, which takes almost anything, from a dialect's own records.
 func (r *reader) journalFor(v tape.Value) *journal {
-	j := r.journalOf(v)
+	j := r.claimant
+	if v != r.record.Value {
+		j = r.journalOf(v)
+	}
 	if j != eventLog || r.lastJournal == eventLog {
 		return j
 	}
@@ -166,6 +165,9 @@ func (r *reader) readItems(list tape.Value) (known bool) {
 func (r *reader) journalReader(j *journal) journalReader {
 	r.lastJournal, r.journalDepth = j, r.depth
 	if r.journalReaders[j] == nil {
+		if r.journalReaders == nil {
+			r.journalReaders = map[*journal]journalReader{}
+		}
 		r.journalReaders[j] = j.open(r)
 	}
 	return r.journalReaders[j]

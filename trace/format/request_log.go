@@ -42,6 +42,9 @@ func (th *thread) holds(o outline) bool {
 }
 
 func (r *reader) startThread(d *dialect, sure confidence, start tape.Value) *thread {
+	if ts := &r.threads; ts.byKey == nil {
+		ts.byHistory, ts.byCall, ts.byResponse, ts.byKey = map[uint64][]*thread{}, map[string]*thread{}, map[string]*thread{}, map[string]*thread{}
+	}
 	th := newThread(r.start(d.name, d.promises, start), d, sure)
 	th.Observe(nil) // The arrival of a request tells of its whole batch, and of no one call.
 	th.release = func() {

@@ -59,7 +59,7 @@ func statusOfPayload(payload tape.Value) trace.Status {
 		return trace.OK
 	case payload.Kind() == tape.String && raw[1] != '{':
 		return errorIf(announcesError(raw[1:]))
-	case len(raw) > longestError || !strings.Contains(raw, "rror") && !strings.Contains(raw, "exit"):
+	case len(raw) > longestError || !mentionsFailure(raw[:min(len(raw), 64)]) && !mentionsFailure(raw[max(0, len(raw)-40):]):
 		return trace.OK
 	}
 	object := payload.Unfold()
@@ -68,6 +68,16 @@ func statusOfPayload(payload tape.Value) trace.Status {
 	return errorIf(isSet(reason) && reason.Kind() != tape.Number && object.Len() <= 4 ||
 		object.Get("status").Str() == "error" && object.Has("message") && object.Len() <= 3 ||
 		object.First("isError", "is_error").Bool() || exitFailed(object.First("exit_code", "exitCode")))
+}
+
+// mentionsFailure finds "rror" or "exit". It is given only the ends of a payload, where a status stands.
+func mentionsFailure(text string) bool {
+	for i := 1; i+3 <= len(text); i++ {
+		if text[i] == 'x' && text[i-1:i+3] == "exit" || text[i] == 'r' && text[i-1:i+3] == "rror" {
+			return true
+		}
+	}
+	return false
 }
 
 func announcesError(text string) bool {

@@ -47,7 +47,11 @@ func (r *reader) endStream() {
 	r.flushStreamsWhere(func(s *streamed) bool { return s.finished || only })
 }
 
-func (r *reader) flushStreams() { r.flushStreamsWhere(func(*streamed) bool { return true }) }
+func (r *reader) flushStreams() {
+	if len(r.streams) > 0 {
+		r.flushStreamsWhere(func(*streamed) bool { return true })
+	}
+}
 
 func (r *reader) flushStreamsWhere(ended func(*streamed) bool) {
 	var done []*streamed

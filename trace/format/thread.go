@@ -2,6 +2,7 @@ package format
 
 import (
 	"iter"
+	"sync"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -103,9 +104,18 @@ func (th *thread) closeRequest(sent bool) {
 	}
 }
 
+var spareParts = sync.Pool{New: func() any { return new([]part) }}
+
 // whole reads an exchange that no other record adds to.
 func whole(store trace.Store, source string, x *exchange) *conversation {
 	th := newThread(newConversation(store, source, x.dialect.name, x.dialect.promises, x.record), x.dialect, x.sure)
+	spare := spareParts.Get().(*[]part)
+	th.message.parts = *spare
+	defer func() {
+		*spare = th.message.parts
+		clear((*spare)[:cap(*spare)])
+		spareParts.Put(spare)
+	}()
 	th.describe(x.id, x.model)
 	th.instruct(x.request.system)
 	th.appendHistory(x.dialect, x.request.history, 0)

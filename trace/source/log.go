@@ -54,6 +54,16 @@ func Open(path string) (*Log, error) {
 	return FromString(path, frozen(text[:n])), nil
 }
 
+// OpenSized is Open for a regular file whose size was just seen.
+func OpenSized(path string, size int64) (*Log, error) {
+	if size > 0 && size <= smallFile {
+		if text, read := readSmall(path, size); read {
+			return FromString(path, text), nil
+		}
+	}
+	return Open(path)
+}
+
 func openFile(path string) (*os.File, os.FileInfo, error) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -19,9 +19,17 @@ const (
 
 var severityInk = [...]ink{digest.Note: cyan, digest.Warning: yellow, digest.Error: red}
 
-func (s Style) paint(with ink, text string) string {
-	if !s.Colour {
-		return text
+func (s Style) paint(with ink, text string) string { return string(s.appendPainted(nil, with, text)) }
+
+func (s Style) appendPainted(out []byte, with ink, texts ...string) []byte {
+	if s.Colour {
+		out = append(append(append(out, "\x1b["...), with...), 'm')
 	}
-	return "\x1b[" + string(with) + "m" + text + "\x1b[0m"
+	for _, text := range texts {
+		out = append(out, text...)
+	}
+	if s.Colour {
+		out = append(out, "\x1b[0m"...)
+	}
+	return out
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -21,8 +22,11 @@ func appendText(out []byte, t *digest.Trace, s Style) []byte {
 }
 
 func appendHeadline(out []byte, name string, f digest.Finding, s Style) []byte {
-	place := s.paint(bold, plain.Line(name)+":"+strconv.Itoa(f.Line)+":")
-	return fmt.Appendf(out, "%s %s %s %s\n", place, s.paint(severityInk[f.Severity], f.Severity.String()+":"), f.Message, s.paint(faint, "["+f.Rule+"]"))
+	out = slices.Grow(out, len(name)+len(f.Message)+len(f.Rule)+24)
+	out = append(s.appendPainted(out, bold, plain.Line(name), ":", strconv.Itoa(f.Line), ":"), ' ')
+	out = append(s.appendPainted(out, severityInk[f.Severity], f.Severity.String(), ":"), ' ')
+	out = append(append(out, f.Message...), ' ')
+	return append(s.appendPainted(out, faint, "[", f.Rule, "]"), '\n')
 }
 
 func evidenceWidths(f digest.Finding) (lineWidth, labelWidth int) {

@@ -1,0 +1,47 @@
+package tape
+
+// Readers try many keys that an object does not have. So each key is hashed as it is
+// parsed, and an object's first key, which has no use for its next, holds a filter of them all.
+
+// anyKey is the tag of a key with escapes, which may equal any other.
+const anyKey = 0
+
+// tagOf looks at only a few bytes, which is enough to tell the keys of one object apart.
+func tagOf(key string) uint16 {
+	if key == "" {
+		return 1
+	}
+	return uint16(len(key)*0x9e5+int(key[0])*0x1b3+int(key[len(key)/2])*0x47+int(key[len(key)-1])*0x2d) | 1<<15
+}
+
+func filterBit(tag uint16) uint32 { return 1 << (tag & 31) }
+
+// noteKey tags the node just added, as a key of the innermost open object.
+func (d *Doc) noteKey() {
+	index := uint32(len(d.nodes) - 1)
+	key, first, bits := &d.nodes[index], d.open[len(d.open)-1]+1, ^uint32(0)
+	if !key.escaped {
+		key.tag = tagOf(d.text[key.start+1 : key.end-1])
+		bits = filterBit(key.tag)
+	}
+	key.next = 0
+	d.nodes[first].next |= bits
+}
+
+// Get is an object's member.
+func (v Value) Get(key string) Value {
+	if v.doc == nil {
+		return Value{}
+	}
+	nodes := v.doc.nodes
+	object, tag := &nodes[v.index], tagOf(key)
+	if object.kind != Object || object.next == v.index+1 || nodes[v.index+1].next&filterBit(tag) == 0 {
+		return Value{}
+	}
+	for i := v.index + 1; i < object.next; i = nodes[i+1].next {
+		if n := &nodes[i]; n.tag == tag && v.doc.text[n.start+1:n.end-1] == key || n.tag == anyKey && v.doc.str(i) == key {
+			return Value{v.doc, i + 1}
+		}
+	}
+	return Value{}
+}
