@@ -3,7 +3,6 @@ package analyze
 import (
 	"fmt"
 	"strings"
-	"weak"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute"
 	"github.com/crosswire-tui/crosswire/internal/plain"
@@ -20,28 +19,16 @@ var mixupPatterns = [...]Pattern{
 // answers lets the rules about answers share one reading of each.
 type answers struct {
 	tracer  *attribute.Tracer // only during an update
-	idle    weak.Pointer[attribute.Tracer]
 	turn    *trace.Turn // the answer that faults belong to
 	version int
 	faults  []attribute.Fault
 	traced  []bool // by turn
 }
 
-// resume takes up the tracer of the last update, if it is still there.
-func (a *answers) resume(t *trace.Trace) {
-	if a.tracer = a.idle.Value(); a.tracer == nil {
-		a.tracer = attribute.New(t)
-	}
-}
+func (a *answers) resume(t *trace.Trace) { a.tracer = attribute.New(t) }
 
-// rest leaves the tracer's cache to the garbage collector. A log may keep thousands
-// of traces open, and only those that are busy should hold any payload.
-func (a *answers) rest(t *trace.Trace) {
-	if t.Ended {
-		a.tracer.Release()
-	} else {
-		a.idle = weak.Make(a.tracer)
-	}
+func (a *answers) rest(*trace.Trace) {
+	a.tracer.Release()
 	a.tracer = nil
 }
 
@@ -85,7 +72,7 @@ func (a *answers) read(t *trace.Trace, turn *trace.Turn) {
 	verdict := a.tracer.Answer(turn)
 	a.turn, a.version, a.faults = turn, t.Version(), verdict.Faults
 	if missing := int(turn.Index) + 1 - len(a.traced); missing > 0 {
-		a.traced = append(a.traced, make([]bool, missing)...)
+		a.traced = append(a.traced, make([]bool, max(missing, len(t.Turns)-len(a.traced)))...)
 	}
 	a.traced[turn.Index] = verdict.Traced
 }

@@ -15,8 +15,9 @@ type Origin struct {
 // Origins lists, in text order and without overlap, every value of an answer that can be traced, in healthy answers too.
 func (j *Judge) Origins(turn *trace.Turn) []Origin {
 	t := j.pass.trace
-	// A tracer of its own leaves the judge unchanged, and keeps no payload afterwards.
-	traced := attribute.New(t).Origins(turn)
+	tracer := attribute.New(t)
+	defer tracer.Release()
+	traced := tracer.Origins(turn)
 	origins := make([]Origin, len(traced))
 	byResult := map[*trace.Result][]int{}
 	answer := t.Text(turn.Text)

@@ -40,7 +40,7 @@ func (tr *Tracer) Answer(turn *trace.Turn) Verdict {
 	}
 	r.tokenize()
 	r.findMentions()
-	wanted := r.familiesToJudge()
+	wanted := r.familiesToJudge(make([]int32, 0, mostFamilies+1))
 	if len(wanted) == 0 {
 		return Verdict{Traced: r.quotesFreshResult()}
 	}
@@ -84,7 +84,7 @@ func (r *reading) comparesDocuments() bool {
 }
 
 // familiesToJudge lists those that the answer names, and that of a call which it directly follows.
-func (r *reading) familiesToJudge() (families []int32) {
+func (r *reading) familiesToJudge(families []int32) []int32 {
 	for i := range r.mentions {
 		if m := &r.mentions[i]; !slices.Contains(families, m.family) && len(families) < mostFamilies && r.isWorthJudging(m) {
 			families = append(families, m.family)

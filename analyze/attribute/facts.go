@@ -141,7 +141,7 @@ func (r *factReader) setKey(key []lex.Token) {
 }
 
 func (r *factReader) setField(name string, key uint64) {
-	r.field, r.keyed = uint32(key>>16), true
+	r.field, r.keyed = lex.Spread(key, 32), true
 	r.naming = strings.HasSuffix(name, "ame") || strings.HasSuffix(name, "itle") || name == "company" || name == "label" || name == "product"
 }
 

@@ -30,23 +30,9 @@ type mention struct {
 func (r *reading) findMentions() {
 	r.hits, r.counted = r.hits[:0], r.counted[:0]
 	for i := range r.calls {
-		s := &r.calls[i]
-		if !r.isInPlay(s) {
-			continue
-		}
-		namesOf(s.source)
-		r.learnAliases(s)
-		for n := range s.names {
-			name := &s.names[n]
-			if name.grade == alias && s.failed() {
-				continue
-			}
-			if id := r.find(name.phrase); id != none {
-				r.hits = append(r.hits, hit{s.family, id, int32(i), name})
-				if name.counted != "" && !slices.Contains(r.counted, id) {
-					r.counted = append(r.counted, id)
-				}
-			}
+		if s := &r.calls[i]; r.isInPlay(s) {
+			r.addHits(int32(i), r.namesOf(s.source))
+			r.addHits(int32(i), r.aliasesOf(s))
 		}
 	}
 	slices.SortFunc(r.hits, func(a, b hit) int {
@@ -63,6 +49,18 @@ func (r *reading) findMentions() {
 	r.dropNestedMentions()
 }
 
+func (r *reading) addHits(call int32, names []name) {
+	for n := range names {
+		name := &names[n]
+		if id := r.find(name.phrase); id != none {
+			r.hits = append(r.hits, hit{r.calls[call].family, id, call, name})
+			if name.counted && !slices.Contains(r.counted, id) {
+				r.counted = append(r.counted, id)
+			}
+		}
+	}
+}
+
 // isInPlay leaves out the calls that could not be faulted: old ones with no sibling, and in a
 // remark between two steps of a long session, those of tools that have not just been used.
 func (r *reading) isInPlay(s *seen) bool {
@@ -72,17 +70,19 @@ func (r *reading) isInPlay(s *seen) bool {
 	return len(r.turn.Calls) == 0 || len(r.calls) < recentCalls || s.fresh || r.calls[len(r.calls)-1].family == s.family
 }
 
-func (r *reading) learnAliases(s *seen) {
-	const longest = 16 << 10
-	if s.aliased || s.failed() || s.family == loners {
-		return
+func (r *reading) aliasesOf(s *seen) []name {
+	const longest, usual = 16 << 10, 8
+	if s.failed() || s.family == loners {
+		return nil
 	}
-	if s.aliased = true; s.result.Payload.Size() <= longest && !r.hasDocument(s) {
+	if !s.aliased && s.result.Payload.Size() <= longest && !r.hasDocument(s) {
 		text := r.text(s.source)
 		if at := strings.Index(text, "ame"); len(text) <= briefPayload || at >= 0 && !s.isInSublist(text[:at]) || strings.Contains(text, "itle") {
-			s.addAliases(r.indexed(s.source))
+			s.aliases = r.nameArena.keep(s.appendAliases(r.nameArena.room(usual), r.indexed(s.source)))
 		}
 	}
+	s.aliased = true
+	return s.aliases
 }
 
 // addMentions takes the hits of one term in one family. Those of the best grade decide whom it names.
@@ -101,7 +101,7 @@ func (r *reading) addMentions(hits []hit) {
 	}
 	before := len(r.mentions)
 	for at := range r.occurrences(best.name.phrase) {
-		if to := at + int32(best.name.length); r.readsAsName(best.name, at) {
+		if to := at + int32(best.name.length); r.readsAsName(best, at) {
 			r.mentions = append(r.mentions, mention{best.family, at, to, calls, best.name.grade, best.name.directed})
 		}
 	}
@@ -111,8 +111,8 @@ func (r *reading) addMentions(hits []hit) {
 	}
 }
 
-func (r *reading) readsAsName(n *name, at int32) bool {
-	token := &r.tokens[at]
+func (r *reading) readsAsName(h hit, at int32) bool {
+	n, token := h.name, &r.tokens[at]
 	switch {
 	case n.proper:
 		return token.Is(lex.Capital)
@@ -123,8 +123,8 @@ func (r *reading) readsAsName(n *name, at int32) bool {
 		// "0.9 EUR/USD" is a unit, and "A ↔ B" runs both ways.
 		joint := r.spelling(at, at+int32(n.length))
 		return !strings.ContainsAny(joint, "↔⇄<,&\n|") && (at == 0 || r.tokens[at-1].Kind != lex.Number || token.After(hardMarks) || !strings.Contains(joint, "/"))
-	case n.counted != "":
-		return token.Step == 0 && !token.After(lex.Currency) && (token.After(lex.Hash) || at > 0 && (r.isCountedBy(at, n.counted) || r.isInSeries(at)))
+	case n.counted:
+		return token.Step == 0 && !token.After(lex.Currency) && (token.After(lex.Hash) || at > 0 && (r.isCountedBy(at, n.key, r.calls[h.seen].call.Tool) || r.isInSeries(at)))
 	case n.grade == partial && n.length == 1 && token.Kind == lex.Word:
 		// The "card" of "gift_card_7" is no mention of "card_9".
 		return int(at+1) == len(r.tokens) || !r.tokens[at+1].Glued() || r.tokens[at+1].Kind == lex.Word
@@ -143,7 +143,7 @@ func (r *reading) isLetterName(at int32) bool {
 
 // isCountedBy reports whether a small number follows a word of its key or tool,
 // as in "room 12", or starts a row of a table whose head starts with such a word.
-func (r *reading) isCountedBy(at int32, key string) bool {
+func (r *reading) isCountedBy(at int32, key, tool string) bool {
 	const startsRow = lex.Newline | lex.Bar
 	before := at - 1
 	if r.tokens[at].Gap&startsRow == startsRow {
@@ -158,7 +158,7 @@ func (r *reading) isCountedBy(at int32, key string) bool {
 		return false
 	}
 	word := keyWords(r.spelling(before, before+1))
-	return len(word) > 0 && len(word[0]) > 1 && slices.Contains(keyWords(key), word[len(word)-1])
+	return len(word) > 0 && len(word[0]) > 1 && slices.Contains(keyWords(key+" "+tool), word[len(word)-1])
 }
 
 // isInSeries reports whether the noun before a small number also stands before another call's: "Zimmer 12", "Zimmer 31".

@@ -27,20 +27,21 @@ const (
 // name is something that an answer may call a source by.
 type name struct {
 	phrase
-	grade    grade
 	spelling string // as it was passed, if it is so short that only its capitals tell it from a word
-	directed bool   // it joins two arguments: "A to B"
-	proper   bool   // it must start with a capital
-	counted  string // the argument's key, if the name is a small number
+	key      string // of the argument, if the name is counted
+	grade    grade
+	directed bool // it joins two arguments: "A to B"
+	proper   bool // it must start with a capital
+	counted  bool // it is a small number
 }
 
 // namesOf lists what the arguments and the tool's name offer. Which of them tell
 // the call from its siblings is decided for each answer.
-func namesOf(s *source) []name {
+func (c *cache) namesOf(s *source) []name {
 	if s.names != nil {
 		return s.names
 	}
-	s.names = make([]name, 0, 2*len(s.arguments))
+	s.names = c.nameArena.room(mostNames)
 	var scratch [16]lex.Token
 	for _, a := range s.arguments {
 		if len(a.value) > longestName || isDigit(a.value[0]) && isSetting(a.key) {
@@ -57,6 +58,7 @@ func namesOf(s *source) []name {
 		words := strings.Join(keyWords(s.call.Tool), " ")
 		s.addParts(words, lex.Append(scratch[:0], words))
 	}
+	s.names = c.nameArena.keep(s.names)
 	return s.names
 }
 
@@ -68,7 +70,7 @@ func (s *source) addArgument(a argument, tokens []lex.Token) {
 		case first.Kind == lex.Date || first.Kind == lex.Time:
 			n.grade = faint
 		case first.Kind == lex.Number && first.Digits < 3:
-			n.counted = a.key + " " + s.call.Tool
+			n.counted, n.key = true, a.key
 		case first.Kind == lex.Word:
 			n.spelling = shortSpelling(first, a.value)
 		}
@@ -161,11 +163,10 @@ func (s *source) addParts(text string, tokens []lex.Token) {
 	}
 }
 
-// addAliases adds the names that a result gives its subject: a company for a ticker, a product for an ID.
-func (s *source) addAliases(p *payload) {
+// appendAliases adds the names that a result gives its subject: a company for a ticker, a product for an ID.
+func (s *source) appendAliases(aliases []name, p *payload) []name {
 	const most = 3
-	s.aliased = true
-	var named []*fact
+	named := make([]*fact, 0, most+1)
 	for i := range p.facts {
 		if f := &p.facts[i]; f.isName && (f.kind == lex.Word || f.length > 1) && len(named) <= most && !s.isInSublist(p.text[:f.start]) {
 			named = append(named, f)
@@ -176,16 +177,17 @@ func (s *source) addAliases(p *payload) {
 	}
 	for i, f := range named {
 		if len(named) > most || slices.ContainsFunc(named[:i], func(other *fact) bool { return other.field == f.field && other.end+3 < f.start }) {
-			return // the names of a list's entries
+			return aliases // the names of a list's entries
 		}
 	}
 	for _, f := range named {
-		s.names = append(s.names, name{phrase: f.phrase, grade: alias})
+		aliases = append(aliases, name{phrase: f.phrase, grade: alias})
 		var first lex.Token
 		if scanner := lex.Scan(p.text[f.start:f.end]); f.length > 1 && scanner.Next(&first) && first.Is(lex.Capital) && first.Len() > 2 && isTelling(&first) {
-			s.names = append(s.names, name{phrase: phraseOf([]lex.Token{first}), grade: alias, proper: true})
+			aliases = append(aliases, name{phrase: phraseOf([]lex.Token{first}), grade: alias, proper: true})
 		}
 	}
+	return aliases
 }
 
 // opensWithName recognises "Apple Inc. (AAPL): 190".

@@ -22,7 +22,7 @@ func (tr *Tracer) Origins(turn *trace.Turn) []Origin {
 	r.tokenize()
 	r.findMentions()
 	r.readResults(func(*seen) bool { return true })
-	r.bind(r.familiesToJudge())
+	r.bind(r.familiesToJudge(nil))
 	claimed := map[*value]*claim{}
 	for i := range r.claims {
 		if c := &r.claims[i]; claimed[c.value] == nil || c.own != nil && (claimed[c.value].own == nil || c.tie < claimed[c.value].tie) {

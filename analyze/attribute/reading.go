@@ -1,7 +1,8 @@
 package attribute
 
 import (
-	"sync"
+	"math"
+	"slices"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
@@ -36,12 +37,14 @@ func (s *seen) failed() bool { return s.result == nil || s.result.Status != trac
 // reading is the work on one answer. Its memory is reused for others.
 type reading struct {
 	*Tracer
-	turn   *trace.Turn
-	answer string
+	turn       *trace.Turn
+	answer     string
+	answerText textArena
 	terms
 	outline.Outline
 	calls    []seen
-	families []int // their sizes
+	families []int   // their sizes
+	founders []int32 // the first call of each tool
 	failures bool
 
 	hits     []hit
@@ -55,13 +58,12 @@ type reading struct {
 	told     string           // what the user and the system said, flattened
 }
 
-var readings = sync.Pool{New: func() any { return new(reading) }}
-
 // begin takes up an answer. The caller must end the reading.
 func (tr *Tracer) begin(turn *trace.Turn) *reading {
 	tr.trim()
-	r := readings.Get().(*reading)
-	r.Tracer, r.turn, r.answer, r.failures = tr, turn, tr.trace.Text(turn.Text), false
+	r := &tr.reading
+	r.answerText.reset()
+	r.Tracer, r.turn, r.answer, r.failures = tr, turn, r.answerText.head(tr.trace, turn.Text, math.MaxInt), false
 	r.calls, r.families = r.calls[:0], append(r.families[:0], 0)
 	r.mentions, r.values, r.claims, r.sets = r.mentions[:0], r.values[:0], r.claims[:0], r.sets[:0]
 	r.binder.referents = r.binder.referents[:0]
@@ -71,9 +73,7 @@ func (tr *Tracer) begin(turn *trace.Turn) *reading {
 
 func (r *reading) end() {
 	clear(r.calls)
-	clear(r.hits)
-	r.Tracer, r.turn, r.answer, r.flat, r.told = nil, nil, "", nil, ""
-	readings.Put(r)
+	r.turn, r.answer, r.flat, r.told = nil, "", nil, ""
 }
 
 func (r *reading) gatherCalls() {
@@ -84,26 +84,31 @@ func (r *reading) gatherCalls() {
 			break
 		}
 	}
-	firstOf := map[string]int{}
+	r.founders = r.founders[:0]
 	for _, call := range r.window(r.turn) {
 		if call.Turn.Rewound {
 			continue
 		}
 		s := seen{source: r.source(call), result: resultBefore(call, r.turn)}
 		s.fresh = s.result != nil && s.result.Completed > seenBefore || call.Turn.ResultsBefore >= seenBefore
-		if first, ok := firstOf[call.Tool]; ok {
-			s.family = r.familyOf(&r.calls[first])
-		} else {
-			firstOf[call.Tool] = len(r.calls)
-		}
+		s.family = r.familyOf(call.Tool)
 		r.families[s.family]++
 		r.failures = r.failures || s.failed()
 		r.calls = append(r.calls, s)
 	}
 }
 
-// familyOf founds a family for a call that has been a loner so far.
-func (r *reading) familyOf(first *seen) int32 {
+// familyOf is the family of the next call. The second call of a tool founds one for both.
+func (r *reading) familyOf(tool string) int32 {
+	const mostTools = 256
+	at := slices.IndexFunc(r.founders, func(call int32) bool { return r.calls[call].call.Tool == tool })
+	if at < 0 {
+		if len(r.founders) < mostTools {
+			r.founders = append(r.founders, int32(len(r.calls)))
+		}
+		return loners
+	}
+	first := &r.calls[r.founders[at]]
 	if first.family == loners {
 		r.families[loners]--
 		first.family, r.families = int32(len(r.families)), append(r.families, 1)

@@ -151,7 +151,7 @@ func (w *swapSearch) search(s *source) echo {
 			continue
 		}
 		if asker := w.asker(s, siblings, argument{own.key, value}); asker != nil && fits(asker, s, head) {
-			return echo{source: asker, value: value, keyed: true}
+			return echo{source: asker, value: strings.Clone(value), keyed: true}
 		}
 		if e := openingEcho(s, siblings, head[:min(len(head), opening)], own); e.source != nil && (best.source == nil || e.at < best.at) {
 			best = e
@@ -171,7 +171,7 @@ func (s *source) isTelling(own argument, siblings []*source) bool {
 // head is as much of a payload as an echo is looked for in.
 func (w *swapSearch) head(s *source) string {
 	if payload := s.call.Result.Payload; payload.Size() > echoReach || w.isDocument(s) {
-		return w.trace.Head(payload, opening)
+		return w.opening(s, opening)
 	}
 	return w.text(s)
 }
@@ -244,5 +244,5 @@ func (w *swapSearch) confirms(call *trace.Call, e echo) bool {
 	if e.source.call.Result == nil || e.source.call.Result.Status != trace.OK {
 		return call.Result.Status == trace.OK
 	}
-	return hasDigit(e.value) && len(e.value) > 3 && w.head(e.source) == w.head(w.source(call))
+	return hasDigit(e.value) && len(e.value) > 3 && strings.Clone(w.head(e.source)) == w.head(w.source(call))
 }

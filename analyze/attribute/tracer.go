@@ -7,6 +7,7 @@ package attribute
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -18,34 +19,37 @@ const (
 	// recentTurns is how long a batch larger than that stays in view as a whole.
 	recentTurns = 8
 	maxWindow   = 100_000
-
-	maxCachedCalls = 4 * recentCalls
-	maxCachedBytes = 4 << 20
 )
 
 // Tracer follows the values of one trace. It is not safe for concurrent use.
 type Tracer struct {
-	trace   *trace.Trace
-	sources map[*trace.Call]*source
-	loaded  []*source // those that hold a payload
-	bytes   int       // held by loaded
+	trace *trace.Trace
+	cache
+	reading reading
 	doc     tape.Doc
 }
 
-// New returns a Tracer for a trace, which may still be growing.
-func New(t *trace.Trace) *Tracer { return &Tracer{trace: t} }
+// Idle tracers wait here, each with the cache of its last trace. A log may keep thousands
+// of traces open, and only as many hold any payload as are judged at the same time.
+var tracers = sync.Pool{New: func() any { return new(Tracer) }}
 
-// Release drops what has been cached. The Tracer stays usable.
-func (tr *Tracer) Release() {
-	tr.unload()
-	*tr = Tracer{trace: tr.trace}
+// New returns a Tracer for a trace, which may still be growing.
+func New(t *trace.Trace) *Tracer {
+	tr := tracers.Get().(*Tracer)
+	if tr.trace != t {
+		tr.trace = t
+		tr.forget()
+	}
+	return tr
 }
 
-// trim bounds the cache. It is called between turns, when no source is in use.
-func (tr *Tracer) trim() {
-	if len(tr.sources) > maxCachedCalls {
-		tr.Release()
+// Release lets New reuse the Tracer, which the caller must not touch again.
+func (tr *Tracer) Release() {
+	if tr.trace.Ended {
+		tr.trace = nil
+		tr.forget()
 	}
+	tracers.Put(tr)
 }
 
 // Span is a run of bytes in a text.

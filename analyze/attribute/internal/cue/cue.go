@@ -81,7 +81,7 @@ var lists = map[Set]string{
 const longestCue = 4 // in tokens
 
 // jobs holds each cue by its key, and each start of a longer cue with whatever jobs it has alone.
-var jobs = func() map[uint64]Set {
+var jobs = func() *lex.Table[Set] {
 	table := map[uint64]Set{}
 	for job, list := range lists {
 		for phrase := range strings.FieldsSeq(list) {
@@ -92,18 +92,18 @@ var jobs = func() map[uint64]Set {
 			table[lex.PhraseKey(tokens)] |= job
 		}
 	}
-	return table
+	return lex.NewTable(table)
 }()
 
 // Of is the jobs of one word.
-func Of(word *lex.Token) Set { return jobs[word.Key] }
+func Of(word *lex.Token) Set { return jobs.Get(word.Key) }
 
 // At is the jobs of the longest cue that tokens start with.
 func At(tokens []lex.Token) (found Set) {
 	var key uint64
 	for i := range tokens[:min(len(tokens), longestCue)] {
 		key = lex.Join(key, tokens[i].Key)
-		job, known := jobs[key]
+		job, known := jobs.Find(key)
 		if !known {
 			break
 		}

@@ -98,7 +98,7 @@ func (s *Scanner) dayFirst(t *Token, day, end int) bool {
 		return false
 	}
 	key, end := s.wordAt(s.skip(at, " of ", " de ", " "))
-	month := months[key]
+	month := months.Get(key)
 	if month == 0 {
 		return false
 	}
@@ -113,7 +113,7 @@ func (s *Scanner) monthFirst(t *Token) {
 	if at == s.at || end-at > 2 || s.peek(end) == ':' && isDigit(s.peek(end+1)) {
 		return
 	}
-	if month := months[t.Key]; isDay(month, day) {
+	if month := months.Get(t.Key); isDay(month, day) {
 		s.endDate(t, month, day, s.skip(end, "st", "nd", "rd", "th"))
 	}
 }

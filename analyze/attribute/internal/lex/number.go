@@ -214,7 +214,7 @@ func (s *Scanner) suffix(t *Token) {
 		t.Traits |= Percent
 	case isLetter(c) || c >= utf8.RuneSelf:
 		key, end := s.wordAt(at)
-		power := magnitudes[key]
+		power := magnitudes.Get(key)
 		if end == at+1 && (at == s.at || t.After(Currency)) && (c < 'a' || t.After(Currency)) {
 			power = 3 * (1 + strings.IndexByte("kmbt", c|0x20))
 		}
@@ -238,7 +238,7 @@ var numberWords = keyed(map[int]string{
 func ReadNumberWords(tokens []Token) {
 	for i := range tokens {
 		if t := &tokens[i]; t.Kind == Word && t.Len() <= len("twelve") && !t.Glued() && (i+1 == len(tokens) || !tokens[i+1].Glued()) {
-			if value := numberWords[t.Key]; value > 0 {
+			if value := numberWords.Get(t.Key); value > 0 {
 				t.Kind, t.Value, t.Digits = Number, float64(value), uint8(1+value/10)
 				t.Key = NumberKey(t.Value)
 			}

@@ -2,6 +2,7 @@ package lex
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode"
@@ -65,14 +66,6 @@ var marks = func() (table [256]Gap) {
 	return table
 }()
 
-// lower gives each ASCII letter in lower case, and zero for other bytes.
-var lower = func() (table [256]byte) {
-	for c := byte('a'); c <= 'z'; c++ {
-		table[c], table[c-'a'+'A'] = c, c
-	}
-	return table
-}()
-
 func isDigit(c byte) bool  { return c-'0' <= 9 }
 func isLetter(c byte) bool { return c|0x20-'a' < 26 }
 
@@ -93,7 +86,7 @@ func (s *Scanner) skipGap() (gap Gap) {
 			at++
 			continue
 		}
-		if lower[c] != 0 || isDigit(c) {
+		if isLetter(c) || isDigit(c) {
 			break
 		}
 		mark, size := s.markAt(at)
@@ -199,19 +192,13 @@ func (s *Scanner) runeAt(at int) (r rune, size int) {
 
 // word reads a run of letters and digits.
 func (s *Scanner) word(t *Token) {
-	text, at, key := s.text, s.at, uint64(keySeed)
-	if text[at]-'A' < 26 {
+	text := s.text
+	key, at, hasDigit := plainWord(text, s.at)
+	if text[s.at]-'A' < 26 {
 		t.Traits |= Capital
 	}
-	for ; at < len(text); at++ {
-		c := lower[text[at]]
-		if c == 0 {
-			if c = text[at]; !isDigit(c) {
-				break
-			}
-			t.Kind = Code
-		}
-		key = (key ^ uint64(c)) * keyPrime
+	if hasDigit {
+		t.Kind = Code
 	}
 	t.Key, s.at = key, at
 	switch next := s.peek(at); {
@@ -238,7 +225,7 @@ func (s *Scanner) wideWord(t *Token) {
 		first := s.at == int(t.Start)
 		if isUnspaced(r) {
 			if first {
-				t.Key, t.Traits, s.at = Join(keySeed, uint64(r)), Unspaced, s.at+size
+				t.Key, t.Traits, s.at = Join(keyPrime, uint64(r)), Unspaced, s.at+size
 			}
 			return
 		}
@@ -252,7 +239,7 @@ func (s *Scanner) wideWord(t *Token) {
 		}
 		s.at += size
 		if r = fold(r); r < 0x300 || r > 0x36f {
-			key = (key ^ uint64(r)) * keyPrime
+			key = extend(key, r)
 		}
 		if r < 0x400 || s.at-int(t.Start) <= 6 || !strings.ContainsRune("аеиоуыьэюяйії", r) {
 			t.Key = key
@@ -289,30 +276,19 @@ func (s *Scanner) url(t *Token) {
 	t.Kind, t.Key = Code, textKey(strings.TrimPrefix(strings.TrimSuffix(address, "/"), "www."))
 }
 
-func textKey(text string) uint64 {
-	key := uint64(keySeed)
-	for i := range len(text) {
-		key = (key ^ uint64(text[i]|0x20)) * keyPrime
-	}
-	return key
-}
-
 // wordAt reads the word at an offset without moving, and without taking it for the start of a date.
 func (s *Scanner) wordAt(at int) (key uint64, end int) {
 	ahead := Scanner{text: s.text[:min(len(s.text), at+32)], at: at}
-	t := Token{Start: int32(at), Key: keySeed}
-	for c := lower[ahead.peek(at)]; c != 0; c = lower[ahead.peek(ahead.at)] {
-		t.Key = (t.Key ^ uint64(c)) * keyPrime
-		ahead.at++
-	}
-	if next := ahead.peek(ahead.at); next >= utf8.RuneSelf || next == '\\' || isDigit(next) {
+	t := Token{Start: int32(at)}
+	t.Key, ahead.at, _ = plainWord(ahead.text, at)
+	if next := ahead.peek(ahead.at); next >= utf8.RuneSelf || next == '\\' {
 		ahead.wideWord(&t)
 	}
 	return t.Key, ahead.at
 }
 
 // keyed gives each space-separated word of a list the list's value.
-func keyed(lists map[int]string) map[uint64]int {
+func keyed(lists map[int]string) *Table[int] {
 	table := map[uint64]int{}
 	for value, list := range lists {
 		for word := range strings.FieldsSeq(list) {
@@ -321,7 +297,7 @@ func keyed(lists map[int]string) map[uint64]int {
 			table[key] = value
 		}
 	}
-	return table
+	return NewTable(table)
 }
 
 // Member passes over the key of a JSON member if that comes next, as in `, "unit_price":`.
@@ -335,8 +311,13 @@ func (s *Scanner) Member() (name string, key uint64, ok bool) {
 		return "", 0, false
 	}
 	start := at
-	for key = keySeed; at < len(text) && (lower[text[at]] != 0 || text[at] == '_'); at++ {
-		key = (key ^ uint64(text[at])) * keyPrime
+	for more := true; more; {
+		eight := paddedAt(text, at)
+		length := bits.TrailingZeros64(highs&^(between(eight|caseBits, 'a', 'z')|between(eight, '_', '_'))) / 8
+		if length > 0 {
+			key = Join(key, bits.ReverseBytes64(eight)>>uint(64-8*length))
+		}
+		at, more = at+length, length == 8
 	}
 	if at == start || at+1 >= len(text) || text[at] != '"' || text[at+1] != ':' {
 		return "", 0, false

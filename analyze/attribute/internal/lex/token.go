@@ -118,31 +118,3 @@ func (t *Token) scale(power int) {
 	t.Step += int8(power)
 	t.Key = NumberKey(t.Value)
 }
-
-const (
-	keySeed  = 0xcbf29ce484222325
-	keyPrime = 0x100000001b3
-)
-
-// Join is the key of a phrase, from that of its start (0 if empty) and that of its next token.
-func Join(phrase, next uint64) uint64 {
-	return (phrase<<23|phrase>>41)*0x9e3779b97f4a7c15 + next
-}
-
-// PhraseKey is the key of a run of tokens. That of one token is its own key.
-func PhraseKey(tokens []Token) uint64 {
-	var key uint64
-	for i := range tokens {
-		key = Join(key, tokens[i].Key)
-	}
-	return key
-}
-
-// NumberKey is the key of any spelling of a magnitude.
-func NumberKey(value float64) uint64 {
-	// Rounding hides the error of scaling by a power of ten.
-	if value < 1e7 {
-		return Join(uint64(Number), uint64(value*1e8+0.5))
-	}
-	return Join(uint64(Number)<<8, math.Float64bits(math.Round(value*100)))
-}
