@@ -24,6 +24,7 @@ type batch struct {
 	findings map[selection]*analyze.Finding // the worst on each row
 	labels   labels
 	slowest  time.Duration // negative when no latency is known
+	observed bool
 
 	// The widths of the columns.
 	callWidth, wireWidth, resultWidth, statusWidth int
@@ -38,7 +39,7 @@ func newBatch(s *scene, turn *trace.Turn, width int) *batch {
 			b.results, owners = append(b.results, result), append(owners, owner)
 			b.statusWidth = max(b.statusWidth, len(result.Status.String()))
 			if latency, known := result.Latency(); known {
-				b.slowest = max(b.slowest, latency)
+				b.slowest, b.observed = max(b.slowest, latency), b.observed || isObserved(result)
 			}
 		}
 	}
@@ -152,6 +153,8 @@ func (b *batch) caption() styled.Line {
 	right := styled.Text(plain.Count(len(b.results), "result")+", "+order, b.theme.dim)
 	if b.slowest < 0 && len(b.results) > 0 {
 		right = right.Add(" · no times", b.theme.dim)
+	} else if b.observed {
+		right = right.Add(" · "+observedMark+" observed", b.theme.dim)
 	}
 	return styled.Join(left.Fit(b.callWidth+b.wireWidth+3), right)
 }
@@ -193,7 +196,7 @@ func (s *scene) callName(call *trace.Call, arguments string, width int) styled.L
 		toolStyle, style = s.theme.dim, s.theme.dim
 	}
 	line, told := s.number(call), styled.Text(" "+arguments, style)
-	if s.trace.Subagent(call) != nil {
+	if s.startedSubagent(call) {
 		line = line.Add("↳ ", s.theme.accent)
 	}
 	room := width - line.Width()
@@ -202,6 +205,11 @@ func (s *scene) callName(call *trace.Call, arguments string, width int) styled.L
 		tool = whole
 	}
 	return styled.Join(line, tool, told).Cut(width)
+}
+
+// startedSubagent reports whether a call did, in this log or in another. The call may be nil.
+func (s *scene) startedSubagent(call *trace.Call) bool {
+	return s.trace.Subagent(call) != nil || s.trace.Referral(call) != trace.Referral{}
 }
 
 // number is a call's place in issue order, padded so that those of a trace line up.
@@ -215,7 +223,7 @@ func (s *scene) number(call *trace.Call) styled.Line {
 
 func (b *batch) unansweredCell(call *trace.Call) styled.Line {
 	status := call.Status()
-	return styled.Join(styled.Blank(1), b.number(call)).Add(status.String(), b.theme.status(status))
+	return styled.Join(styled.Blank(1), b.number(call)).Add(status.String(), b.theme.status(status)).Add(" "+b.spellWait(call), b.theme.warning)
 }
 
 func (b *batch) resultEnd(result *trace.Result) styled.Line {
@@ -233,8 +241,8 @@ func (b *batch) resultCell(result *trace.Result) styled.Line {
 	look := b.theme
 	line := styled.Join(styled.Blank(1), b.number(result.Call), styled.Text(result.Status.String(), look.status(result.Status)).Fit(b.statusWidth+1))
 	if b.slowest >= 0 {
-		latency, known := result.Latency()
-		line = line.Add(fmt.Sprintf("%7s ", spellLatency(latency, known, "?")), look.dim)
+		latency, _ := result.Latency()
+		line = line.Add(fmt.Sprintf("%7s ", spellLatency(result, "?")), look.dim)
 		if len(b.calls) > 1 && b.resultWidth >= barFrom {
 			cells := int(math.Ceil(barWidth * float64(latency) / float64(max(1, b.slowest))))
 			line = append(line, styled.Text(strings.Repeat("━", clamp(cells, 0, barWidth)), look.call(result.Call)).Fit(barWidth+1)...)
@@ -253,13 +261,6 @@ func (b *batch) resultCell(result *trace.Result) styled.Line {
 		style = look.dim
 	}
 	return line.Add(b.excerpt(result.Payload, b.resultWidth), style).Cut(b.resultWidth - 1)
-}
-
-func spellLatency(latency time.Duration, known bool, unknown string) string {
-	if !known {
-		return unknown
-	}
-	return plain.Duration(latency)
 }
 
 // excerpt is enough of a text, on one line, to fill width cells.

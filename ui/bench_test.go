@@ -2,7 +2,10 @@ package ui
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+
+	"github.com/crosswire-tui/crosswire/internal/session"
 )
 
 // BenchmarkFrame is one key press and the frame after it, at 160x48. Each press
@@ -24,5 +27,81 @@ func BenchmarkFrame(b *testing.B) {
 				})
 			}
 		})
+	}
+}
+
+// BenchmarkOverview is one key press and the frame after it. At 160x48 that includes reading a trace again for its preview.
+func BenchmarkOverview(b *testing.B) {
+	for _, traces := range []int{1000, 1_000_000} {
+		b.Run(fmt.Sprintf("traces=%d", traces), func(b *testing.B) {
+			var log strings.Builder
+			for n := range traces {
+				if n%100 == 0 {
+					log.WriteString(brokenChat(n))
+				} else {
+					log.WriteString(chat(n))
+				}
+			}
+			u := opensText(b, log.String()).resizes(160, 48)
+			b.Run("page", func(b *testing.B) {
+				for u.presses("2"); b.Loop(); {
+					if list := u.presses("pgdown").model.home.menus[tracesSection]; list.cursor == list.count-1 {
+						u.presses("g")
+					}
+				}
+			})
+			// The rest take many frames, between which keys work.
+			for _, c := range []struct {
+				name string
+				keys []string
+			}{{"menu", []string{"f", "esc"}}, {"sort", []string{"s", "G", "up", "enter"}}, {"find", []string{"/", "call_none", "enter"}}} {
+				b.Run(c.name, func(b *testing.B) {
+					for b.Loop() {
+						u.presses(c.keys...)
+					}
+				})
+			}
+		})
+	}
+}
+
+// BenchmarkWalk is the keys that walk a whole trace of a million calls.
+func BenchmarkWalk(b *testing.B) {
+	s := session.FromText("log.json", eventLog(1_000_000, 1))
+	for _, c := range []struct {
+		name string
+		keys []string
+	}{{"menu", []string{"f"}}, {"menu+filter", []string{"f", "G", "enter"}}, {"timeline", []string{"2"}}, {"coverage", []string{"5"}}} {
+		u := watches(b, s)
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				u.model.stack = u.model.stack[:1]
+				u.model.home.open(0)
+				u.presses(c.keys...)
+			}
+		})
+	}
+}
+
+// BenchmarkHugeText opens a pane on an answer of 1 MB, or on a result of 100 MB.
+func BenchmarkHugeText(b *testing.B) {
+	swapped := fixture(b, "swapped.json")
+	for _, c := range []struct{ name, log string }{
+		{"answer", strings.Replace(swapped, "418 tubes", "418 tubes"+strings.Repeat(`\n- **Shelf** 12 holds some more of them, at 6.95 each.`, 19_000), 1)},
+		{"payload", strings.Replace(swapped, `\"units\": 418`, `\"units\": 418, \"log\": \"`+strings.Repeat("counted shelf 12. ", 5_600_000)+`\"`, 1)},
+	} {
+		u := opensText(b, c.log)
+		for _, pane := range []struct {
+			name string
+			keys []string
+		}{{"wires", []string{"1"}}, {"answer", []string{"3"}}, {"detail", []string{"3", "4"}}} {
+			b.Run(c.name+"/"+pane.name, func(b *testing.B) {
+				for b.Loop() {
+					u.model.pop()
+					u.model.home.open(0)
+					u.presses(pane.keys...)
+				}
+			})
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type proseRow struct {
 	label, text styled.Line
 	// stop marks the rows that the arrow keys come to.
 	stop bool
+	// finding is set on the row of one that stands alone.
+	finding *analyze.Finding
 }
 
 const roleWidth = 10
@@ -37,6 +40,7 @@ func newBlock(s *scene, turn *trace.Turn, width int) *block {
 		b.addText()
 	}
 	b.markStops()
+	b.addLoneFindings()
 	if b.height() > 0 && s.shownTurn(int(turn.Index)-1, -1) >= 0 {
 		previous := s.trace.Turns[turn.Index-1]
 		if len(b.rows) > 0 && !turn.Text.IsEmpty() && previous.Role != trace.System || len(s.shownOf(turn)) > 1 || len(s.shownOf(previous)) > 1 {
@@ -132,6 +136,20 @@ func (b *block) markStops() {
 	}
 }
 
+func (b *block) addLoneFindings() {
+	for _, f := range b.scene.judge.At(b.turn) {
+		if _, style := b.scene.theme.severity(f.Rule.Severity); standsAlone(f) && b.scene.filter.kind <= byFindings {
+			text := styled.Text(f.Explain().Message, style).Cut(b.textWidth())
+			b.rows = append(b.rows, proseRow{label: styled.Text(f.Rule.Severity.String(), style), text: text, stop: true, finding: f})
+		}
+	}
+}
+
+// findingOn is the finding that a row shows, or the preferred one if it shows several.
+func (b *block) findingOn(row proseRow, preferred *analyze.Finding) *analyze.Finding {
+	return cmp.Or(row.finding, findingIn(row.text, b.values, preferred))
+}
+
 func (b *block) height() int { return len(b.rows) + b.batch.height() }
 
 func (b *block) draw(y int) styled.Line {
@@ -142,8 +160,8 @@ func (b *block) draw(y int) styled.Line {
 	if len(row.text) == 0 || b.turn == nil {
 		return row.text
 	}
-	f := findingIn(row.text, b.values, selected.finding)
-	isSelected := selected.turn == b.turn && selected.isText() && (selected.finding == nil || selected.finding == f)
+	f := b.findingOn(row, selected.finding)
+	isSelected := selected.turn == b.turn && selected.isText() && (selected.finding == nil && row.finding == nil || f != nil && selected.finding == f)
 	return styled.Join(b.scene.theme.margin(isSelected, f), b.scene.theme.highlight(row.label, roleWidth-1, isSelected && row.label != nil), styled.Blank(1), row.text)
 }
 
@@ -156,7 +174,7 @@ func (b *block) at(y int) (on selection, stop bool) {
 	if len(b.rows[y].text) == 0 || b.turn == nil {
 		return selection{}, false
 	}
-	return selection{turn: b.turn, finding: findingIn(b.rows[y].text, b.values, nil)}, b.rows[y].stop
+	return selection{turn: b.turn, finding: b.findingOn(b.rows[y], nil)}, b.rows[y].stop
 }
 
 // extent is the first and last row of a selection within its block.
@@ -167,7 +185,7 @@ func (b *block) extent(on selection) (first, last int) {
 	}
 	first = -1
 	for y, row := range b.rows {
-		if len(row.text) > 0 && (on.finding == nil || findingIn(row.text, b.values, on.finding) == on.finding) {
+		if len(row.text) > 0 && (on.finding == nil && row.finding == nil || on.finding != nil && b.findingOn(row, on.finding) == on.finding) {
 			if last = y; first < 0 {
 				first = y
 			}

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/plain"
@@ -20,18 +21,27 @@ func (m *model) header() styled.Line {
 	if n := len(m.session.Problems()); n > 0 {
 		problems = styled.Text(" "+showProblems.key()+" "+plain.Count(n, "problem")+" ", m.theme.warning.With(styled.Style{Attr: styled.Reverse}))
 	}
+	if _, isTrace := m.top().(*debugger); isTrace && m.usher.latecomers && len(m.stack) == 2 {
+		problems = styled.Join(styled.Text(" "+back.key()+" "+plain.Count(m.session.Len(), "trace")+" ", m.theme.accent.With(styled.Style{Attr: styled.Reverse})), problems)
+	}
 	room := m.width - brand.Width() - problems.Width()
 	return styled.Join(brand, m.top().heading(room).Fit(room), problems)
 }
 
 func (m *model) footer() styled.Line {
-	right := styled.Join(m.progress(), m.hintLine([]hint{{showHelp, "help"}}, m.width))
+	standing := []hint{{showHelp, "help"}}
+	if lines, dropped := m.session.Others(); len(lines) > 0 && m.session.Progress().Live {
+		standing = slices.Insert(standing, 0, hint{showOthers, plain.Count(dropped+len(lines), "other line")})
+	}
+	right := styled.Join(m.progress(), m.hintLine(standing, m.width))
 	var left styled.Line
 	switch {
 	case m.prompt.open:
 		return m.prompt.draw(m.theme, m.width)
 	case m.notice != "":
-		left = styled.Text(" "+m.notice, m.theme.warning)
+		if left = styled.Text(" "+m.notice, m.theme.warning); left.Width()+right.Width() > m.width {
+			return left
+		}
 	case m.search != nil && m.search.remaining > 0:
 		left = styled.Text(" Searching for "+m.search.query.text+"…", m.theme.warning)
 	case m.search != nil:
@@ -60,8 +70,12 @@ func (m *model) progress() styled.Line {
 	const width = 12
 	p := m.session.Progress()
 	switch {
+	case p.Done && p.Live:
+		return styled.Text(" ○ input ended ", m.theme.strong)
 	case p.Done:
 		return nil
+	case p.Live && p.Read >= p.Total:
+		return styled.Text(" ● live ", m.theme.good.Bold())
 	case p.Total == 0:
 		return styled.Text(" reading "+pretty.Size(int(p.Read))+" ", m.theme.accent)
 	}

@@ -18,7 +18,7 @@ func (d *debugger) selectedID() string {
 
 // selectedText is what is being shown of the selection. A paste may land in a terminal, so it is made safe too.
 func (d *debugger) selectedText() (what, text string) {
-	if f := d.selection.finding; f != nil && d.current != detailTab {
+	if f := d.selection.finding; f != nil && (d.current != detailTab || d.selection.turn == nil) {
 		e := f.Explain()
 		return "finding", fmt.Sprintf("%s:%d: %s: %s [%s]\nCause: %s\nFix: %s\n",
 			plain.Line(d.trace.Source), f.Place.Line, f.Rule.Severity, e.Message, f.Rule.Name, e.Cause, e.Fix)

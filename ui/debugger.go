@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
@@ -21,6 +22,11 @@ type debugger struct {
 	returnTo []tab // the panes that Enter came from
 	// settled is set once the opening selection can no longer change.
 	settled bool
+	// listed is set when the user chose the trace in the overview.
+	listed bool
+	opened time.Time
+	// awaited is the place to return to, once a log that was rewritten has been read that far.
+	awaited *bookmark
 
 	paneWidth, paneHeight int
 }
@@ -39,11 +45,13 @@ var tabNames = [...]string{"Wires", "Timeline", "Answer", "Detail", "Findings"}
 
 func newDebugger(s *shell, judge *analyze.Judge) *debugger {
 	judge.Update()
-	d := &debugger{scene: newScene(judge, s.theme), shell: s}
+	d := &debugger{scene: newScene(judge, s.theme, &s.clock), shell: s, opened: s.clock.now}
 	d.wires, d.timeline = &wiresPane{scene: d.scene}, &timelinePane{scene: d.scene}
 	d.answer, d.detail = &answerPane{scene: d.scene}, &detailPane{scene: d.scene}
 	d.panes = []view{d.wires, d.timeline, d.answer, d.detail, &findingsPane{scene: d.scene}}
-	d.selection = d.opening()
+	if d.selection = d.opening(); d.isLive() {
+		d.follow()
+	}
 	return d
 }
 
@@ -55,7 +63,12 @@ func (d *debugger) sync() {
 	d.wires.forget(from)
 	d.timeline.forget(from)
 	d.answer.forget(from)
-	if f := d.selection.finding; d.selection.turn == nil || !d.settled && (f == nil || f.Rule.Severity == analyze.Note) {
+	switch f := d.selection.finding; {
+	case d.awaited != nil:
+		d.restore(d.awaited)
+	case d.following:
+		d.keepUp()
+	case d.selection.turn == nil || !d.settled && (f == nil || f.Rule.Severity == analyze.Note):
 		d.selection = d.opening()
 	}
 }
@@ -114,6 +127,9 @@ func (d *debugger) tabs(width int) styled.Line {
 		}
 		line = line.AddTagged(fmt.Sprintf(frame, (showWires+action(i)).key(), name), style, i+1)
 	}
+	if d.following && d.clock.live {
+		remark = styled.Text("following", d.theme.good)
+	}
 	if d.filter.isOn() {
 		remark = styled.Text("only "+d.filter.String(), d.theme.warning).Cut(width - line.Width() - 6)
 	}
@@ -121,8 +137,14 @@ func (d *debugger) tabs(width int) styled.Line {
 }
 
 func (d *debugger) act(a action) {
-	d.settled = true
+	if d.hold(a.distance(1) != 0 || a.sideways() != 0); a == moveLast && d.isLive() && d.current <= timelineTab {
+		a = followEnd
+	}
 	switch a {
+	case followEnd:
+		d.resume()
+	case exportTrace:
+		d.shell.push(exportMenu(d))
 	case showWires, showTimeline, showAnswer, showDetail, showFindings:
 		d.show(tab(a - showWires))
 	case nextPane:
@@ -134,11 +156,11 @@ func (d *debugger) act(a action) {
 	case previousHit, previousFinding:
 		d.stepFinding(-1)
 	case chooseFilter:
-		d.shell.push(newFilterMenu(d))
+		d.shell.push(filterMenu(d))
 	case back:
 		d.goBack()
 	default:
-		if d.selection.turn != nil {
+		if d.selection.turn != nil || d.selection.finding != nil && (a == copyText || d.current == findingsTab) {
 			d.actOnSelection(a)
 		}
 	}
@@ -166,11 +188,12 @@ func (d *debugger) actOnSelection(a action) {
 func (d *debugger) show(t tab) {
 	count := tab(len(d.panes))
 	d.current, d.returnTo, d.detail.raw = (t+count)%count, nil, false
+	d.hold(d.current > timelineTab)
 }
 
 // descend shows a pane that Esc will return from.
 func (d *debugger) descend(t tab) {
-	if t != d.current {
+	if d.hold(true); t != d.current {
 		d.current, d.returnTo = t, append(d.returnTo, d.current)
 	}
 }
@@ -189,16 +212,18 @@ func (d *debugger) goBack() {
 }
 
 // canLeave reports whether there is more under this screen than a list of one trace.
-func (d *debugger) canLeave() bool { return len(d.shell.stack) > 2 || d.shell.session.Len() > 1 }
+func (d *debugger) canLeave() bool {
+	return len(d.shell.stack) > 2 || d.shell.session.Len() > 1 || !d.shell.session.IsOneLog() || d.listed
+}
 
 // open goes one step deeper into the selection.
 func (d *debugger) open() {
 	selected := d.selection
-	switch subagent := d.trace.Subagent(selected.call); {
+	switch {
 	case d.current == findingsTab:
 		d.descend(wiresTab)
-	case subagent != nil:
-		d.shell.push(newDebugger(d.shell, analyze.NewJudge(subagent)))
+	case d.startedSubagent(selected.call):
+		d.openSubagent()
 	case d.current == wiresTab && selected.isText() && selected.turn.IsAnswer():
 		d.descend(answerTab)
 	default:
@@ -206,16 +231,29 @@ func (d *debugger) open() {
 	}
 }
 
+// openSubagent shows the call's detail instead when the subagent's log is not to be found.
+func (d *debugger) openSubagent() {
+	d.hold(true)
+	judge, err := d.shell.session.Subagent(d.trace, d.selection.call)
+	if err != nil {
+		d.shell.notice = err.Error()
+		d.descend(detailTab)
+		return
+	}
+	d.shell.push(newDebugger(d.shell, judge))
+}
+
 // jump selects something that may be far away, or hidden by the filter or the pane.
 func (d *debugger) jump(to selection) {
 	if d.filter.isOn() && !d.shows(to) {
 		d.setFilter(filter{})
 	}
-	isAnswer := to.isText() && to.turn.IsAnswer()
+	isAnswer := to.turn != nil && to.isText() && to.turn.IsAnswer()
 	if d.current == answerTab && !isAnswer || d.current == timelineTab && to.wired() == nil || d.current == findingsTab && to.finding == nil {
 		d.show(wiresTab)
 	}
-	d.selection, d.settled = to, true
+	d.hold(true)
+	d.selection = to
 }
 
 func (d *debugger) stepFinding(direction int) {
@@ -238,6 +276,8 @@ func (d *debugger) setFilter(f filter) {
 	d.answer.forget(0)
 	d.wires.revealed = selection{}
 	switch {
+	case d.following:
+		d.keepUp()
 	case !f.isOn() || d.shows(d.selection):
 	case f.kind == byFindings:
 		d.selection = d.opening()
@@ -247,7 +287,7 @@ func (d *debugger) setFilter(f filter) {
 }
 
 func (d *debugger) click(x, y int) {
-	d.settled = true
+	d.hold(y > 0)
 	switch {
 	case y == 0:
 		if tag := d.tabs(d.paneWidth).TagAt(x); tag > 0 {
@@ -259,18 +299,21 @@ func (d *debugger) click(x, y int) {
 }
 
 func (d *debugger) scroll(rows int) {
-	if d.settled = true; d.selection.turn != nil {
+	if d.hold(true); d.selection.turn != nil {
 		d.panes[d.current].scroll(rows)
 	}
 }
 
 func (d *debugger) hints() []hint {
 	var hints []hint
+	if d.isLive() && !d.following {
+		hints = append(hints, hint{followEnd, "follow"})
+	}
 	if len(d.judge.Findings()) > 0 {
 		hints = append(hints, hint{nextHit, "next finding"})
 	}
 	for _, h := range d.panes[d.current].hints() {
-		if h.action == enter && d.current != findingsTab && d.trace.Subagent(d.selection.call) != nil {
+		if h.action == enter && d.current != findingsTab && d.startedSubagent(d.selection.call) {
 			h.text = "subagent"
 		}
 		hints = append(hints, h)
@@ -278,5 +321,5 @@ func (d *debugger) hints() []hint {
 	if len(d.returnTo) > 0 || d.filter.isOn() || d.canLeave() {
 		hints = append(hints, hint{back, "back"})
 	}
-	return append(hints, hint{startSearch, "search"}, hint{chooseFilter, "filter"}, hint{nextPane, "next pane"}, hint{quit, "quit"})
+	return append(hints, hint{startSearch, "search"}, hint{chooseFilter, "filter"}, hint{exportTrace, "export"}, hint{nextPane, "next pane"}, hint{quit, "quit"})
 }

@@ -106,7 +106,7 @@ func (p *detailPane) hints() []hint {
 	if p.raw {
 		raw.text = "pretty"
 	}
-	if p.trace.Subagent(p.selection.call) != nil {
+	if p.startedSubagent(p.selection.call) {
 		return []hint{{enter, "subagent"}, raw, {openEditor, "editor"}, {copyText, "copy"}}
 	}
 	return []hint{{moveRight, "next call"}, raw, {openEditor, "editor"}, {copyText, "copy"}}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,6 +30,7 @@ type user struct {
 	terminal bytes.Buffer // what was written past the renderer
 	screen   string
 	hasQuit  bool
+	ahead    time.Duration // of the model's clock
 }
 
 func fixture(t testing.TB, name string) string {
@@ -47,9 +49,7 @@ func opens(t testing.TB, names ...string) *user {
 	for _, name := range names {
 		list = append(list, inputs.Text(name, fixture(t, name)))
 	}
-	s := session.Open(check.Job{Inputs: list})
-	s.Wait()
-	return watches(t, s)
+	return watches(t, loaded(check.Job{Inputs: list}))
 }
 
 func opensText(t testing.TB, text string) *user {
@@ -57,13 +57,15 @@ func opensText(t testing.TB, text string) *user {
 	return watches(t, session.FromText("log.json", text))
 }
 
-func watches(t testing.TB, s *session.Session) *user {
+func watches(t testing.TB, s *session.Session) *user { return watchesWith(t, s, Options{}) }
+
+func watchesWith(t testing.TB, s *session.Session, o Options) *user {
 	t.Cleanup(s.Close)
 	u := &user{t: t}
-	u.model = newModel(s, newTheme(darkPalette, false), &u.terminal)
-	u.model.Update(changedMsg{done: true})
-	u.model.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
-	return u.resizes(80, 24)
+	u.model = newModel(s, newTheme(darkPalette, false), &u.terminal, o)
+	u.model.now = func() time.Time { return time.Now().Add(u.ahead) }
+	u.model.width, u.model.height = 80, 24
+	return u.sends(changedMsg{done: true})
 }
 
 // sends delivers a message and whatever its commands lead to.
@@ -180,6 +182,16 @@ func (u *user) waitsFor(text string) *user {
 	return u.sees(text)
 }
 
+// rests lets time pass for the model alone.
+func (u *user) rests(d time.Duration) *user {
+	u.ahead += d
+	return u.sends(changedMsg{done: true})
+}
+
+func (u *user) pastes(text string) *user {
+	return u.sends(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true})
+}
+
 const patience = 20 * time.Second
 
 func checkGolden(t *testing.T, name, got string) {
@@ -212,3 +224,65 @@ func eventLog(calls, batchSize int) string {
 	}
 	return log.String()
 }
+
+// run is the nth of a night's runs, a minute apart. Three faults are planted among them.
+func run(n int) string {
+	var log strings.Builder
+	now := 1_773_450_000_000 + n*60_000
+	event := func(fields string) {
+		now += 20 + n%7*10
+		fmt.Fprintf(&log, `{%s,"timestamp":%d}`+"\n", strings.ReplaceAll(fields, "#", fmt.Sprint(n)), now)
+	}
+	event(`"role":"user","content":"Trip #: the weather in Lisbon and Oslo"`)
+	event(`"tool_call_id":"call_#a","tool":"get_weather","arguments":{"city":"Lisbon"}`)
+	event(`"tool_call_id":"call_#b","tool":"get_weather","arguments":{"city":"Oslo"}`)
+	results := []string{`"tool_call_id":"call_#a","status":"ok","content":"Sunny, 31 degrees"`, `"tool_call_id":"call_#b","status":"ok","content":"Drizzle, 14 degrees"`}
+	answer := "Lisbon: sunny, 31 degrees. Oslo: drizzle, 14 degrees."
+	if n%10 == 3 {
+		slices.Reverse(results)
+		answer = "Lisbon: drizzle, 14 degrees. Oslo: sunny, 31 degrees."
+	}
+	event(results[0])
+	event(results[1])
+	event(`"role":"assistant","content":"` + answer + `"`)
+	if n%20 == 7 {
+		event(`"tool_call_id":"call_#c","tool":"book_hotel","arguments":{"city":"Oslo"}`)
+		event(`"role":"user","content":"Hello?"`)
+	}
+	if n%50 == 11 {
+		event(`"tool_call_id":"call_#d","tool":"charge_card","arguments":{"order":#}`)
+		event(`"tool_call_id":"call_#d","status":"ok","content":"paid"`)
+		event(`"tool_call_id":"call_#d","status":"ok","content":"paid"`)
+	}
+	return log.String()
+}
+
+// night is a directory of runs, and a file that is none.
+func night(runs int) []inputs.Input {
+	list := []inputs.Input{inputs.Text("runs/notes.txt", "Nothing to see")}
+	for n := range runs {
+		list = append(list, inputs.Text(fmt.Sprintf("runs/run-%03d.jsonl", n), run(n)))
+	}
+	for i := range list {
+		list[i].Found = true
+	}
+	return list
+}
+
+func loaded(job check.Job) *session.Session {
+	s := session.Open(job)
+	s.Wait()
+	return s
+}
+
+func opensNight(t testing.TB) *user { return watches(t, loaded(check.Job{Inputs: night(200)})) }
+
+// chat is a conversation on one line.
+func chat(n int) string {
+	return fmt.Sprintf(`{"messages":[{"role":"user","content":"Question %d"},`+
+		`{"role":"assistant","tool_calls":[{"id":"call_%[1]d","function":{"name":"fetch","arguments":"{}"}}]},`+
+		`{"role":"tool","tool_call_id":"call_%[1]d","content":"done"}]}`+"\n", n)
+}
+
+// brokenChat is a chat whose result names another call.
+func brokenChat(n int) string { return strings.Replace(chat(n), `_id":"call_`, `_id":"lost_`, 1) }

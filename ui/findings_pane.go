@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
@@ -33,8 +34,11 @@ func (p *findingsPane) draw(width, height int) []styled.Line {
 	}
 	for i, f := range findings[from:to] {
 		_, style := p.theme.severity(f.Rule.Severity)
-		row := styled.Text(f.Rule.Name, style).Fit(ruleWidth).
-			Add(fmt.Sprintf("  line %-*d  ", lineWidth, f.Place.Line), p.theme.dim).Add(p.message(f), styled.Style{})
+		place := fmt.Sprintf("  line %-*d  ", lineWidth, f.Place.Line)
+		if f.Place.Line == 0 {
+			place = strings.Repeat(" ", len(place))
+		}
+		row := styled.Text(f.Rule.Name, style).Fit(ruleWidth).Add(place, p.theme.dim).Add(p.message(f), styled.Style{})
 		selected := from+i == current
 		rows = append(rows, styled.Join(p.theme.margin(selected, f), p.theme.highlight(row, width-marginWidth, selected)))
 	}

@@ -25,12 +25,22 @@ func TestScreens(t *testing.T) {
 		{"findings", faults, []string{"5"}},
 		{"filter", faults, []string{"f"}},
 		{"help", faults, []string{"?"}},
-		{"traces", []string{"swapped.json", "faults.jsonl", "subagent.jsonl"}, nil},
+		{"export", faults, []string{"x", "down", "down", "enter"}},
+		{"overview", nil, nil},
+		{"overview-narrowed", nil, []string{"down", "enter"}},
+		{"overview-tools", nil, []string{"3"}},
+		{"overview-filter", nil, []string{"f"}},
 	} {
 		for _, size := range [][2]int{{80, 24}, {160, 48}} {
 			name := fmt.Sprintf("%s-%dx%d", c.name, size[0], size[1])
 			t.Run(name, func(t *testing.T) {
-				checkGolden(t, name, opens(t, c.logs...).resizes(size[0], size[1]).presses(c.keys...).text())
+				var u *user
+				if c.logs == nil {
+					u = opensNight(t)
+				} else {
+					u = opens(t, c.logs...)
+				}
+				checkGolden(t, name, u.resizes(size[0], size[1]).presses(c.keys...).text())
 			})
 		}
 	}
@@ -62,8 +72,11 @@ func TestPrint(t *testing.T) {
 
 func TestASCIIModeDrawsOnlyASCII(t *testing.T) {
 	toASCII := strings.NewReplacer("€", "EUR", "東京", "Tokyo", "☀️", "")
+	users := []*user{opensNight(t)}
 	for _, log := range []string{fixture(t, "swapped.json"), fixture(t, "faults.jsonl"), fixture(t, "subagent.jsonl"), eventLog(50, 50)} {
-		u := opensText(t, toASCII.Replace(log))
+		users = append(users, opensText(t, toASCII.Replace(log)))
+	}
+	for _, u := range users {
 		*u.model.theme = *plainTheme(true)
 		u.resizes(160, 48)
 		for _, key := range strings.Fields("1 j j 2 3 4 r 5 f esc ? G esc ! esc esc esc") {

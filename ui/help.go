@@ -16,6 +16,7 @@ var legend = [][2]string{
 	{"●─┬─●", "a second result"},
 	{"●╢ ╟●", "bundled: select one to trace it"},
 	{"[21]", "a value from the call it names"},
+	{"~2 s", "observed: timed by arrival"},
 	{"✖ ▲ ◦", "error, warning, note"},
 }
 

@@ -13,10 +13,10 @@ import (
 
 // inspect explains the selection, below or beside a pane: its finding, and then its texts while there is room.
 func (s *scene) inspect(width, height int) []styled.Line {
-	if s.selection.turn == nil || height == 0 {
+	f := s.selection.finding
+	if s.selection.turn == nil && f == nil || height == 0 {
 		return nil
 	}
-	f := s.selection.finding
 	if f == nil {
 		return s.preview(width, height)
 	}
@@ -33,16 +33,23 @@ func (s *scene) explain(f *analyze.Finding, width, height int) []styled.Line {
 	look, e := s.theme, f.Explain()
 	symbol, style := look.severity(f.Rule.Severity)
 	index, _ := s.findingIndex()
-	title := look.divider(
-		styled.Text(symbol+" "+f.Rule.Name, style.Bold()).Add(" · "+spellPlace(f.Place), look.dim),
-		styled.Text(fmt.Sprintf("%d of %d", index+1, len(s.judge.Findings())), look.dim), width)
+	name := styled.Text(symbol+" "+f.Rule.Name, style.Bold())
+	if f.Place.Line > 0 {
+		name = name.Add(" · "+spellPlace(f.Place), look.dim)
+	}
+	title := look.divider(name, styled.Text(fmt.Sprintf("%d of %d", index+1, len(s.judge.Findings())), look.dim), width)
 	message := paragraph(nil, styled.Text(e.Message, look.strong), width)
-	cause, fix := s.labelled("Cause", e.Cause, width), s.labelled("Fix", e.Fix, width)
+	cause, fix := look.labelled("Cause", e.Cause, width), look.labelled("Fix", e.Fix, width)
 	room := height - 1 - len(message) - len(cause) - len(fix)
 	const gaps = 3
 	if evidence := s.evidence(e.Evidence, width, true); len(evidence)+gaps <= room {
-		gap := []styled.Line{nil}
-		return slices.Concat([]styled.Line{title}, message, gap, evidence, gap, cause, gap, fix)
+		rows := slices.Concat([]styled.Line{title}, message)
+		for _, part := range [][]styled.Line{evidence, cause, fix} {
+			if len(part) > 0 {
+				rows = append(append(rows, nil), part...)
+			}
+		}
+		return rows
 	}
 	evidence := s.evidence(e.Evidence, width, false)
 	// The first evidence is what is selected, and so is on the screen already.
@@ -53,11 +60,11 @@ func (s *scene) explain(f *analyze.Finding, width, height int) []styled.Line {
 	return rows[:min(height, len(rows))]
 }
 
-func (s *scene) labelled(name, text string, width int) []styled.Line {
+func (t *theme) labelled(name, text string, width int) []styled.Line {
 	if text == "" {
 		return nil
 	}
-	return paragraph(styled.Text(name, s.theme.accent).Fit(len("Cause ")), styled.Text(text, styled.Style{}), width)
+	return paragraph(styled.Text(name, t.accent).Fit(len("Cause ")), styled.Text(text, styled.Style{}), width)
 }
 
 func (s *scene) evidence(list []analyze.Evidence, width int, wrapped bool) []styled.Line {
@@ -127,8 +134,12 @@ func (s *scene) title() styled.Line {
 	}
 	latency := ""
 	if result != nil {
-		elapsed, known := result.Latency()
-		status, id, latency = result.Status, cmp.Or(id, result.ID), " · "+spellLatency(elapsed, known, "latency unknown")
+		status, id, latency = result.Status, cmp.Or(id, result.ID), " · "+spellLatency(result, "latency unknown")
+		if isObserved(result) {
+			latency += " observed"
+		}
+	} else if wait := s.spellWait(call); wait != "" {
+		latency = " " + wait
 	}
 	return line.Add(" · ", look.dim).Add(status.String(), look.status(status)).Add(latency+" · "+cmp.Or(id, "no ID"), look.dim)
 }
@@ -144,7 +155,8 @@ func (s *scene) remarks(width int) []styled.Line {
 	}
 	note(s.selection.turn.Rewound, "On a branch that the user rewound.")
 	note(call != nil && call.Has(trace.ProviderRun), "Run by the provider.")
-	note(s.trace.Subagent(call) != nil, "Started a subagent.")
+	note(s.startedSubagent(call), "Started a subagent.")
+	note(call != nil && call.Result == nil && call.Has(trace.Expired), "No result came within --timeout. A late one withdraws this.")
 	if result != nil {
 		_, timed := result.Latency()
 		note(result.IsDuplicate(), "This is not the call's first result.")

@@ -35,11 +35,15 @@ const (
 	previousFinding
 	startSearch
 	chooseFilter
+	chooseOrder
+	followEnd
+	exportTrace
 	toggleRaw
 	openEditor
 	copyID
 	copyText
 	showProblems
+	showOthers
 	showHelp
 	suspend
 	quit
@@ -70,10 +74,10 @@ var keyMap = []keyGroup{
 		{enter, []string{"enter"}, "open the selection"},
 		{back, []string{"esc"}, "go back"},
 	}},
-	{"Panes", []binding{
-		{showWires, []string{"1"}, "wires"},
-		{showTimeline, []string{"2"}, "timeline"},
-		{showAnswer, []string{"3"}, "answer"},
+	{"Panes of a trace; of the overview", []binding{
+		{showWires, []string{"1"}, "wires; causes"},
+		{showTimeline, []string{"2"}, "timeline; traces"},
+		{showAnswer, []string{"3"}, "answer; tools"},
 		{showDetail, []string{"4"}, "detail"},
 		{showFindings, []string{"5"}, "findings"},
 		{nextPane, []string{"tab"}, "next pane"},
@@ -85,13 +89,17 @@ var keyMap = []keyGroup{
 		{nextFinding, []string{"]"}, "next finding"},
 		{previousFinding, []string{"["}, "previous finding"},
 		{startSearch, []string{"/"}, "text, ID or messages.78"},
-		{chooseFilter, []string{"f"}, "filter the calls"},
+		{chooseFilter, []string{"f"}, "filter the calls or traces"},
+		{chooseOrder, []string{"s"}, "sort the traces"},
+		{followEnd, []string{"F"}, "follow the end of a live log"},
 	}},
 	{"Other", []binding{
 		{toggleRaw, []string{"r"}, "raw record"},
 		{openEditor, []string{"e"}, "open $EDITOR at this line"},
 		{copyID, []string{"y"}, "copy the call's ID"},
 		{copyText, []string{"Y"}, "copy the finding or text"},
+		{exportTrace, []string{"x"}, "export the trace"},
+		{showOthers, []string{"o"}, "lines that are not events"},
 		{showProblems, []string{"!"}, "problems with the input"},
 		{showHelp, []string{"?"}, "help"},
 		{suspend, []string{"ctrl+z"}, "suspend"},

@@ -82,6 +82,9 @@ func (m *menu) pick(y int) (again bool) {
 	return again
 }
 
+// keep puts the cursor on an item that has moved, and keeps it on its row of the screen.
+func (m *menu) keep(at int) { m.top, m.cursor = m.top+at-m.cursor, at }
+
 func (m *menu) rows(look *theme, width, height int, row func(i int) styled.Line) []styled.Line {
 	var rows []styled.Line
 	for i, end := m.show(m.cursor, m.count, height); i < end; i++ {

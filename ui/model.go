@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -19,24 +20,30 @@ type model struct {
 	prompt        prompt
 	width, height int
 	mouse         bool
-	// ready is set once a frame has been drawn without the session, whose lock a loader may hold.
-	ready     bool
-	touched   bool // the user has done something, so the view is theirs
-	signalled bool
-	home      *traceList
+	ready         bool // the session may be used
+	signalled     bool
+	home          *overview
+	usher         usher
+	frame         string
+	now           func() time.Time
+	continuing    bool // a continueMsg is on its way
 }
 
 // changedMsg says that the session has something new, or has finished loading.
 type changedMsg struct{ done bool }
+
+// continueMsg lets a screen go on with work that it has left unfinished, after any keys that are waiting.
+type continueMsg struct{}
 
 // refreshInterval is the least time between two frames that the user did not ask for.
 const refreshInterval = 40 * time.Millisecond
 
 const wheelRows = 3
 
-func newModel(s *session.Session, look *theme, terminal io.Writer) *model {
-	m := &model{shell: shell{session: s, theme: look, terminal: terminal}}
-	m.home = &traceList{shell: &m.shell}
+func newModel(s *session.Session, look *theme, terminal io.Writer, o Options) *model {
+	m := &model{shell: shell{session: s, theme: look, terminal: terminal}, mouse: !o.NoMouse, now: time.Now}
+	m.home = newOverview(&m.shell, o.Recent)
+	m.usher = usher{overview: m.home, settled: o.Recent || !s.IsOneLog()}
 	m.push(m.home)
 	return m
 }
@@ -58,6 +65,35 @@ func (m *model) awaitChange() tea.Msg {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	// The first frame is drawn without the session, whose lock a loader may hold.
+	if _, changed := msg.(changedMsg); m.ready || changed {
+		m.ready = true
+		m.session.Lock()
+		defer m.session.Unlock()
+		m.sync()
+	}
+	before := m.top()
+	if m.route(msg); m.top() != before {
+		m.top().sync()
+	}
+	m.frame = m.render()
+	if m.unfinished && !m.continuing {
+		m.continuing = true
+		m.run(func() tea.Msg { return continueMsg{} })
+	}
+	commands := m.commands
+	m.commands = nil
+	return m, tea.Batch(commands...)
+}
+
+func (m *model) sync() {
+	progress := m.session.Progress()
+	m.clock, m.unfinished = clock{now: m.now(), live: progress.Live && !progress.Done}, false
+	m.usher.sync()
+	m.top().sync()
+}
+
+func (m *model) route(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if m.width == 0 {
@@ -66,46 +102,51 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		// A terminal that reports no size is taken to have the usual one.
 		m.width, m.height = cmp.Or(msg.Width, 80), cmp.Or(msg.Height, 24)
 	case changedMsg:
-		if m.ready = true; !msg.done {
+		if !msg.done {
 			m.run(m.awaitChange)
 		}
 	case signalMsg:
 		// An interrupt typed in the editor is the editor's.
-		if msg.signal != os.Interrupt || !m.editing {
+		if msg.signal != os.Interrupt || !m.editing.Load() {
 			m.signalled = true
 			m.run(tea.Quit)
 		}
 	case editedMsg:
-		if m.editing = false; msg.err != nil {
+		if m.editing.Store(false); msg.err != nil {
 			m.notice = "The editor failed: " + msg.err.Error()
 		}
 		m.run(m.captureMouse())
+	case suspendMsg:
+		m.run(suspendProcess())
 	case tea.ResumeMsg:
 		m.run(m.captureMouse())
 	case tea.KeyMsg:
-		m.locked(func() { m.onKey(msg) })
+		m.onKey(msg)
 	case tea.MouseMsg:
-		m.locked(func() { m.onMouse(msg) })
+		m.onMouse(msg)
+	case continueMsg:
+		m.continuing = false
 	case searchMsg:
-		m.locked(func() { m.resumeSearch(msg.search) })
+		m.resumeSearch(msg.search)
+	case exportMsg:
+		m.notice = msg.write()
 	}
-	commands := m.commands
-	m.commands = nil
-	return m, tea.Batch(commands...)
 }
 
-func (m *model) locked(do func()) {
-	m.session.Lock()
-	defer m.session.Unlock()
-	if !m.touched {
-		m.home.chooseOpening()
-	}
-	m.top().sync()
-	do()
+// touch notes that the user has done something, so that the view is theirs.
+func (m *model) touch() {
+	m.notice = ""
+	m.usher.withdraw()
 }
 
 func (m *model) onKey(key tea.KeyMsg) {
-	m.touched, m.notice = m.touched || m.session.Len() > 0, ""
+	if !m.ready {
+		if actionOf(key.String()) == quit {
+			m.run(tea.Quit)
+		}
+		return
+	}
+	m.touch()
 	switch {
 	case key.Type == tea.KeyCtrlC:
 		m.run(tea.Quit)
@@ -125,22 +166,36 @@ func (m *model) onKey(key tea.KeyMsg) {
 	}
 }
 
+func (m *model) find(text string) {
+	switch text = strings.TrimSpace(text); {
+	case text == "":
+	case m.top() == m.home:
+		m.home.find(parseQuery(text))
+	default:
+		m.beginSearch(parseQuery(text), 0)
+	}
+}
+
 func (m *model) act(a action) {
 	_, searchable := m.top().(searcher)
-	_, onPage := m.top().(*page)
+	_, onPage := m.top().(aside)
 	switch {
 	case a == quit && !onPage:
 		m.run(tea.Quit)
 	case a == suspend:
-		m.run(tea.Suspend)
-	case onPage && (a == quit || a == showHelp || a == showProblems):
+		m.run(suspendProcess())
+	case onPage && (a == quit || a == showHelp || a == showProblems || a == showOthers):
 		m.pop()
 	case a == showHelp:
 		m.push(helpPage(&m.shell))
 	case a == showProblems:
 		m.push(problemsPage(&m.shell))
+	case a == showOthers:
+		m.push(&othersPage{shell: &m.shell, following: m.clock.live})
+	case a == startSearch && m.top() == m.home:
+		m.prompt = prompt{open: true, advice: "a file, question, model, rule or tool; a call ID or a provider's whole error"}
 	case a == startSearch && searchable:
-		m.prompt = prompt{open: true}
+		m.prompt = prompt{open: true, advice: "text, a call ID, messages.78, or a provider's whole error"}
 	case a == back && m.search != nil:
 		m.search = nil
 	case a == nextHit && m.search != nil:
@@ -153,10 +208,10 @@ func (m *model) act(a action) {
 }
 
 func (m *model) onMouse(mouse tea.MouseMsg) {
-	if mouse.Action != tea.MouseActionPress {
+	if mouse.Action != tea.MouseActionPress || !m.ready {
 		return
 	}
-	m.touched, m.notice = m.touched || m.session.Len() > 0, ""
+	m.touch()
 	switch mouse.Button {
 	case tea.MouseButtonWheelUp:
 		m.top().scroll(-wheelRows)
@@ -171,13 +226,13 @@ func (m *model) onMouse(mouse tea.MouseMsg) {
 
 func (m *model) bodyHeight() int { return max(1, m.height-2) }
 
-func (m *model) View() string {
+func (m *model) View() string { return m.frame }
+
+func (m *model) render() string {
 	rows := []styled.Line{m.theme.brand().Add("  loading…", m.theme.dim)}
 	if m.ready {
-		m.locked(func() {
-			body := fill(m.top().draw(m.width, m.bodyHeight()), m.bodyHeight())
-			rows = slices.Concat([]styled.Line{m.header()}, body, []styled.Line{m.footer().Fit(m.width).With(m.theme.bar)})
-		})
+		body := fill(m.top().draw(m.width, m.bodyHeight()), m.bodyHeight())
+		rows = slices.Concat([]styled.Line{m.header()}, body, []styled.Line{m.footer().Fit(m.width).With(m.theme.bar)})
 	}
 	var frame []byte
 	for y, row := range fill(rows, m.height) {

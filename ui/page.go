@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
@@ -19,7 +20,8 @@ type page struct {
 	laidFor [2]int
 }
 
-func (p *page) sync() {}
+func (p *page) sync()    {}
+func (p *page) isAside() {}
 
 func (p *page) heading(int) styled.Line { return styled.Text(" "+p.title, p.theme.strong) }
 
@@ -45,14 +47,14 @@ func (p *page) hints() []hint   { return []hint{{back, "back"}, {moveDown, "scro
 func problemsPage(s *shell) *page {
 	return &page{
 		shell: s, title: "Problems with the input",
-		size: func() int { return len(s.session.Problems()) },
+		size: func() int { return len(s.session.Problems()) + len(s.session.Skipped()) },
 		rows: func(width int) []styled.Line { return problemRows(s, width) },
 	}
 }
 
 func problemRows(s *shell, width int) []styled.Line {
 	const listed = 1000
-	problems := s.session.Problems()
+	problems := slices.Concat(s.session.Problems(), s.session.Skipped())
 	if len(problems) == 0 {
 		return paragraph(nil, styled.Text("Nothing was wrong with the input.", s.theme.dim), width)
 	}

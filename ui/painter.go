@@ -3,6 +3,7 @@ package ui
 import (
 	"io"
 	"strings"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
@@ -14,17 +15,35 @@ import (
 type painter struct {
 	*model
 	painted []string
+	alarm   time.Time // when the earliest tickMsg will come, or zero
 }
+
+// tickMsg says that the time has come for which a frame was asked.
+type tickMsg struct{ due time.Time }
 
 const slowestFrameRate = 1
 
 func (p *painter) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg.(type) {
+	switch msg := msg.(type) {
 	case tea.WindowSizeMsg, tea.ResumeMsg, editedMsg:
 		p.painted = nil // the screen no longer holds what was painted
+	case tickMsg:
+		if msg.due.Equal(p.alarm) {
+			p.alarm = time.Time{}
+		}
 	}
 	_, command := p.model.Update(msg)
-	return p, command
+	return p, tea.Batch(command, p.setAlarm())
+}
+
+// setAlarm arranges for the frame that the last one asked for, if it asked for any.
+func (p *painter) setAlarm() tea.Cmd {
+	due := p.clock.due
+	if due.IsZero() || !p.alarm.IsZero() && !due.Before(p.alarm) {
+		return nil
+	}
+	p.alarm = due
+	return tea.Tick(time.Until(due), func(time.Time) tea.Msg { return tickMsg{due} })
 }
 
 // View paints the rows that changed. Bubble Tea always writes a first row, so it is given the true one.

@@ -13,7 +13,7 @@ import (
 // Print writes a trace's turns and wires as plain text, no wider than width.
 func Print(w io.Writer, j *analyze.Judge, width int, o Options) error {
 	look := plainTheme(o.ASCII)
-	s, out := newScene(j, look), bufio.NewWriter(w)
+	s, out := newScene(j, look, new(clock)), bufio.NewWriter(w)
 	write := func(line styled.Line) {
 		fmt.Fprintln(out, look.spell(strings.TrimRight(line.Cut(width).String(), " "))) // Flush reports a failure
 	}

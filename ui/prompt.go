@@ -10,8 +10,9 @@ import (
 
 // prompt is the line on which a search is typed.
 type prompt struct {
-	open bool
-	text []rune
+	open   bool
+	text   []rune
+	advice string // shown until something is typed
 }
 
 // edit takes a key, and gives the text once it is entered.
@@ -44,7 +45,7 @@ func (p *prompt) draw(look *theme, width int) styled.Line {
 	}
 	line := styled.Text(" /", look.accent).Add(string(tail), styled.Style{}).Add(" ", styled.Style{Attr: styled.Reverse})
 	if len(p.text) == 0 {
-		line = line.Add(" text, a call ID, messages.78, or a provider's whole error", look.dim)
+		line = line.Add(" "+p.advice, look.dim)
 	}
 	return line
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/plain"
@@ -12,9 +13,12 @@ import (
 
 // scene is what the panes of one trace share.
 type scene struct {
-	judge     *analyze.Judge
-	trace     *trace.Trace
-	theme     *theme
+	judge *analyze.Judge
+	trace *trace.Trace
+	theme *theme
+	clock *clock
+	// following keeps the selection and the view at the end of a live trace.
+	following bool
 	selection selection
 	filter    filter
 	documents map[documentKey][]styled.Line
@@ -25,9 +29,9 @@ type scene struct {
 // watermark is how much of a growing trace has been taken in.
 type watermark struct{ version, turns, revisions int }
 
-func newScene(judge *analyze.Judge, look *theme) *scene {
+func newScene(judge *analyze.Judge, look *theme, now *clock) *scene {
 	t := judge.Trace()
-	return &scene{judge: judge, trace: t, theme: look, seen: watermark{t.Version(), len(t.Turns), len(t.Revisions())}}
+	return &scene{judge: judge, trace: t, theme: look, clock: now, seen: watermark{t.Version(), len(t.Turns), len(t.Revisions())}}
 }
 
 // catchUp takes in what the trace has gained, and gives the first turn that may have changed.
@@ -51,8 +55,12 @@ func (s *scene) catchUp() (from int, changed bool) {
 
 // successor is the finding that stands for old since its turn was judged again, or nil.
 func (s *scene) successor(old *analyze.Finding) *analyze.Finding {
-	for _, f := range s.judge.At(old.Turn) {
-		if f.Rule == old.Rule && f.Call == old.Call && f.Result == old.Result &&
+	candidates := s.findingsAt(old.Turn)
+	if slices.Contains(candidates, old) {
+		return old
+	}
+	for _, f := range candidates {
+		if f.Rule == old.Rule && f.Call == old.Call && f.Result == old.Result && f.Pattern == old.Pattern &&
 			(f.Sentence == nil || old.Sentence == nil || f.Sentence.Start == old.Sentence.Start) {
 			return f
 		}
@@ -98,7 +106,7 @@ func (s *scene) limits() []string {
 	const quickToCover = 200
 	t := s.trace
 	switch {
-	case len(t.Calls)+len(t.Results) == 0 && t.Ended:
+	case len(t.Calls)+len(t.Results)+len(s.judge.Findings()) == 0 && t.Ended:
 		return []string{"This conversation has no tool calls, so there is nothing to judge."}
 	case !t.Ended && len(t.Turns)+len(t.Calls) > quickToCover:
 		return []string{"More may come. What could be judged is counted when the trace ends."}
@@ -114,6 +122,8 @@ func (s *scene) limits() []string {
 	switch {
 	case c.Timed == 0:
 		timing = "Latency unknown."
+	case t.Calls[len(t.Calls)-1].Has(trace.Observed):
+		timing += " " + observedMark + " is observed: timed by arrival."
 	case t.Promises.ApprovalInTimes:
 		timing += " It may include waiting for approval."
 	}

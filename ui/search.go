@@ -75,13 +75,6 @@ type search struct {
 // searchMsg continues a search.
 type searchMsg struct{ search *search }
 
-// find looks for new text, from the selection on.
-func (s *shell) find(text string) {
-	if text = strings.TrimSpace(text); text != "" {
-		s.beginSearch(parseQuery(text), 0)
-	}
-}
-
 // beginSearch starts at the item that lies offset from the selection, and goes on in that direction.
 func (s *shell) beginSearch(q *query, offset int) {
 	if screen, ok := s.top().(searcher); ok {

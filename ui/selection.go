@@ -88,11 +88,24 @@ func (s selection) place() trace.Place {
 	return s.turn.Place
 }
 
+// findingsAt lists the findings of a turn. Only in a trace without turns is that nil.
+func (s *scene) findingsAt(turn *trace.Turn) []*analyze.Finding {
+	if turn == nil {
+		return s.judge.Findings()
+	}
+	return s.judge.At(turn)
+}
+
+// standsAlone reports whether a finding points at no call, result or sentence, as when a contract misses a call.
+func standsAlone(f *analyze.Finding) bool {
+	return f.Call == nil && f.Result == nil && f.Sentence == nil
+}
+
 // worst is the most severe finding on the row of a selection, or nil.
 func (s *scene) worst(on selection) *analyze.Finding {
 	var worst *analyze.Finding
 	for _, f := range s.judge.At(on.turn) {
-		if selectFinding(f).item() == on.item() {
+		if !standsAlone(f) && selectFinding(f).item() == on.item() {
 			worst = worse(worst, f)
 		}
 	}
@@ -120,7 +133,8 @@ func (s *scene) withFinding(on selection) selection {
 func (s *scene) findingIndex() (index int, exact bool) {
 	selected, findings := s.selection, s.judge.Findings()
 	if selected.turn == nil {
-		return 0, false
+		at := slices.Index(findings, selected.finding)
+		return max(0, at), at >= 0
 	}
 	turn := selected.turn
 	if selected.finding != nil {

@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/crosswire-tui/crosswire/internal/export"
 	"github.com/crosswire-tui/crosswire/internal/session"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/pretty"
@@ -39,6 +41,12 @@ type screen interface {
 	heading(width int) styled.Line
 }
 
+// aside is a screen that is only read, so that the key to quit merely closes it.
+type aside interface {
+	screen
+	isAside()
+}
+
 // shell is what screens may ask of the program.
 type shell struct {
 	session  *session.Session
@@ -48,7 +56,11 @@ type shell struct {
 	notice   string // shown in the footer until the next key
 	search   *search
 	commands []tea.Cmd
-	editing  bool
+	editing  atomic.Bool // an editor has the terminal
+	clock    clock
+	// unfinished asks for another sync at once.
+	unfinished bool
+	exporter   export.Exporter // as it was last chosen
 }
 
 func (s *shell) top() screen { return s.stack[len(s.stack)-1] }
@@ -90,7 +102,7 @@ func (s *shell) edit(t *trace.Trace, line int) {
 	case len(editor) == 0:
 		s.notice = fmt.Sprintf("Set $EDITOR to open %s:%d.", path, line)
 	default:
-		s.editing = true
+		s.editing.Store(true)
 		command := exec.Command(editor[0], append(editor[1:], editorArguments(editor[0], path, line)...)...)
 		s.run(tea.ExecProcess(command, func(err error) tea.Msg { return editedMsg{err} }))
 	}

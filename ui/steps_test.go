@@ -1,8 +1,9 @@
 package ui
 
 import (
-	"fmt"
+	"errors"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -82,8 +83,7 @@ func TestSearchGoesRoundAndEnds(t *testing.T) {
 }
 
 func TestAPasteIsASearch(t *testing.T) {
-	opensText(t, eventLog(3000, 1)).
-		sends(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("call_2500\n"), Paste: true}).isOn("p2500")
+	opensText(t, eventLog(3000, 1)).pastes("call_2500\n").isOn("p2500")
 }
 
 func TestFilters(t *testing.T) {
@@ -101,11 +101,44 @@ func TestASubagentOpensAndCloses(t *testing.T) {
 		presses("esc").isOn("Task")
 }
 
-func TestSeveralTracesOpenAsAList(t *testing.T) {
-	opens(t, "swapped.json", "faults.jsonl").sees("2 traces").
-		presses("down", "enter").sees("Tartu").
-		presses("esc").isOn("faults.jsonl").
-		searches("inner tubes").isOn("swapped.json")
+func TestASubagentOpensFromAFileBesideItsParent(t *testing.T) {
+	directory := t.TempDir()
+	parent := filepath.Join(directory, "s1.jsonl")
+	writeFile(t, parent, fixture(t, "parent.jsonl"))
+	u := watches(t, loaded(check.Job{Inputs: inputs.Expand([]string{parent}, nil)})).
+		isOn("↳ Task").presses("enter").sees("is not beside this one", "[4 Detail]").presses("esc")
+	writeFile(t, filepath.Join(directory, "s1", "subagents", "agent-a7.jsonl"), fixture(t, "agent-a7.jsonl"))
+	u.presses("enter").sees("agent-a7.jsonl").isOn("recipes/*.md").presses("esc").isOn("Task")
+	opens(t, "parent.jsonl", "agent-a7.jsonl").presses("enter", "enter").isOn("recipes/*.md")
+}
+
+func writeFile(t *testing.T, path, text string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestExportNeverOverwrites(t *testing.T) {
+	u := watches(t, session.FromText("../-my $log.json", strings.ReplaceAll(fixture(t, "swapped.json"), "inner tubes", "tubes for ann@example.com")))
+	t.Chdir(t.TempDir())
+	u.presses("x", "enter").sees("Wrote", "my-log.crosswire.md").
+		presses("x").clicks("Redact").presses("enter").sees("[x] Redact").presses("g", "enter").sees("my-log-2.crosswire.md").
+		presses("x", "G", "enter").clicks("crosswire JSONL").presses("enter").sees("my-log.crosswire.jsonl")
+	for _, c := range []struct{ file, holds, lacks string }{
+		{"my-log.crosswire.md", "ann@example.com", "\x1b"},
+		{"my-log-2.crosswire.md", "misattributed-value", "ann@example.com"},
+		{"my-log.crosswire.jsonl", "call_Po72", "418"},
+	} {
+		if text, err := os.ReadFile(c.file); !strings.Contains(string(text), c.holds) || strings.Contains(string(text), c.lacks) {
+			t.Errorf("%s should hold %q and lack %q (%v):\n%s", c.file, c.holds, c.lacks, err, text)
+		}
+	}
+}
+
+func TestTheTimelineLeavesOutIdleTime(t *testing.T) {
+	later := strings.NewReplacer("call_1", "call_2", "p1", "p2", `"timestamp":1770`, `"timestamp":1771`).Replace(eventLog(1, 1))
+	opensText(t, eventLog(1, 1)+later).presses("2").sees("idle time cut", "┆", " 16 ms", "▇▇▇▇▇▇▇▇▇▇")
 }
 
 func TestWhatIsMissingIsSaid(t *testing.T) {
@@ -141,22 +174,9 @@ func TestQuitClosesHelpFirst(t *testing.T) {
 	}
 }
 
-func TestATraceGrowsWhileShown(t *testing.T) {
-	reader, writer := io.Pipe()
-	u := watches(t, session.Open(check.Job{Inputs: []inputs.Input{inputs.Stream("live", reader)}})).sees("Waiting", "reading")
-	lines := strings.SplitAfter(fixture(t, "faults.jsonl"), "\n")
-	write := func(from, to int) { fmt.Fprint(writer, strings.Join(lines[from:to], "")) }
-	write(0, 4)
-	u.waitsFor("4 pending").presses("f").clicks("tool geocode").presses("enter", "down").isOn("Nice")
-	write(4, len(lines))
-	u.waitsFor("35.68").isOn("Nice").presses("esc")
-	writer.Close()
-	u.waitsFor("2 errors").waitsFor("draw_map")
-}
-
 func TestTheFirstFrameNeedsNoLock(t *testing.T) {
 	s := session.FromText("log.json", eventLog(1, 1))
-	m := newModel(s, plainTheme(false), io.Discard)
+	m := newModel(s, plainTheme(false), io.Discard, Options{})
 	s.Lock()
 	defer s.Unlock()
 	m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})

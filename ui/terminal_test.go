@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -62,6 +63,20 @@ func startInTerminal(t *testing.T, command *exec.Cmd, environment ...string) *te
 	screen := &terminal{t: t, command: command, keys: keys}
 	go func() { _, _ = io.Copy(screen, keys) }() // ends when the terminal is closed
 	return screen
+}
+
+func startOnPipe(t *testing.T, command *exec.Cmd) (_ *terminal, input *os.File) {
+	t.Helper()
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		reader.Close()
+		writer.Close()
+	})
+	command.Stdin = reader
+	return startInTerminal(t, command), writer
 }
 
 func (s *terminal) Write(output []byte) (int, error) {
@@ -131,15 +146,7 @@ func TestTheProgramInATerminal(t *testing.T) {
 		s.expectCleanExit()
 	})
 	t.Run("keys while input is a pipe", func(t *testing.T) {
-		reader, writer, err := os.Pipe()
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer reader.Close()
-		defer writer.Close()
-		command := exec.Command(program)
-		command.Stdin = reader
-		s := startInTerminal(t, command)
+		s, writer := startOnPipe(t, exec.Command(program))
 		s.expect("Waiting")
 		fmt.Fprint(writer, fixture(t, "faults.jsonl"))
 		s.expect("draw_map")
@@ -165,6 +172,44 @@ func TestTheProgramInATerminal(t *testing.T) {
 		s.expect(screenLeft)
 		s.expect("in the shell")
 		s.expect(mouseOn)
+		s.press("q")
+		s.expectCleanExit()
+	})
+	t.Run("stopped from outside", func(t *testing.T) {
+		s := startInTerminal(t, exec.Command("sh", "-mc", `sh -c 'echo "pid $$."; exec "$0" "$1"' "$0" "$1"; echo in the shell; fg`, program, log))
+		s.expect("pid ")
+		pid, err := strconv.Atoi(s.expect("."))
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.expect("orphan-result")
+		if err := syscall.Kill(pid, syscall.SIGTSTP); err != nil {
+			t.Fatal(err)
+		}
+		s.expect(screenLeft)
+		s.expect("in the shell")
+		s.expect("orphan-result")
+		s.press("q")
+		s.expectCleanExit()
+	})
+	t.Run("a clock runs on a pipe until its input ends", func(t *testing.T) {
+		s, writer := startOnPipe(t, exec.Command(program))
+		fmt.Fprintln(writer, pingCall)
+		s.expect("pending")
+		s.expect(" 0.")
+		s.expect(" 1.")
+		fmt.Fprintln(writer, pingResult)
+		s.expect("observed")
+		writer.Close()
+		s.expect("input ended")
+		s.press("q")
+		s.expectCleanExit()
+	})
+	t.Run("recent logs", func(t *testing.T) {
+		home := t.TempDir()
+		writeFile(t, filepath.Join(home, ".claude", "projects", "p", "s1.jsonl"), fixture(t, "parent.jsonl"))
+		s := startInTerminal(t, exec.Command(program), "HOME="+home)
+		s.expect("newest log first")
 		s.press("q")
 		s.expectCleanExit()
 	})

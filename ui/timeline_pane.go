@@ -3,7 +3,6 @@ package ui
 import (
 	"fmt"
 	"maps"
-	"math"
 	"sort"
 	"strings"
 	"time"
@@ -26,21 +25,6 @@ type timelinePane struct {
 type batchTiming struct {
 	labels  labels
 	slowest *trace.Call // nil unless two latencies can be compared
-}
-
-// scale is what the length of a bar means: the best that the log can tell.
-type scale uint8
-
-const (
-	byOrder scale = iota
-	byDuration
-	byClock
-)
-
-// axis places bars between two readings of a scale.
-type axis struct {
-	scale    scale
-	from, to int64
 }
 
 const timelineHeadRows = 2
@@ -97,46 +81,6 @@ func (s *scene) selectShown(index int) {
 	}
 }
 
-// reach is where a call starts and ends on a scale. A call without an end reaches only its start.
-func (p *timelinePane) reach(call *trace.Call, on scale) (start, end int64, known bool) {
-	latency, timed := call.Latency()
-	switch on {
-	case byClock:
-		return int64(call.Time), int64(call.Time) + int64(latency), call.Time != 0
-	case byDuration:
-		return 0, int64(latency), timed
-	}
-	start = int64(call.Issued + call.Turn.ResultsBefore)
-	if call.Result == nil {
-		return start, start, true
-	}
-	calls := p.trace.Calls
-	issued := sort.Search(len(calls), func(i int) bool { return calls[i].Turn.ResultsBefore >= call.Result.Completed })
-	return start, max(start, int64(issued)+int64(call.Result.Completed)), true
-}
-
-func (p *timelinePane) axisOf(calls []*trace.Call) axis {
-	a := axis{from: math.MaxInt64, to: math.MinInt64}
-	for _, call := range calls {
-		if _, timed := call.Latency(); timed && call.Time != 0 {
-			a.scale = byClock
-		} else if timed {
-			a.scale = max(a.scale, byDuration)
-		}
-	}
-	for _, call := range calls {
-		if start, end, known := p.reach(call, a.scale); known {
-			a.from, a.to = min(a.from, start), max(a.to, end)
-		}
-	}
-	return a
-}
-
-func (a axis) column(at int64, width int) int {
-	share := (float64(at) - float64(a.from)) / max(1, float64(a.to)-float64(a.from))
-	return clamp(int(math.Round(share*float64(width))), 0, width)
-}
-
 func (p *timelinePane) draw(width, height int) []styled.Line {
 	all := p.shownCalls()
 	if len(all) == 0 {
@@ -160,7 +104,7 @@ func (p *timelinePane) draw(width, height int) []styled.Line {
 }
 
 func (p *timelinePane) caption(a axis, count, width int) styled.Line {
-	text := "From issue to completion. ◂ is the slowest of its batch."
+	var text string
 	switch {
 	case a.scale == byOrder && p.trace.Promises.CompletionOrder:
 		text = "No times: bars show only the order of issue and completion."
@@ -168,10 +112,24 @@ func (p *timelinePane) caption(a axis, count, width int) styled.Line {
 		text = "No times: bars show only the order in the log."
 	case a.scale == byDuration:
 		text = "No start times: bars show only how long each call took."
-	case p.trace.Promises.ApprovalInTimes:
-		text = "Times may include waits for approval. ◂ slowest of its batch."
+	default:
+		text = p.clockCaption(a)
 	}
 	return styled.Spread(styled.Text("   "+text, p.theme.dim), styled.Text(" "+p.position(count)+" ", p.theme.dim), width)
+}
+
+func (p *timelinePane) clockCaption(a axis) string {
+	text := "From issue to completion."
+	switch {
+	case a.observed:
+		text = observedMark + " observed on arrival."
+	case p.trace.Promises.ApprovalInTimes:
+		text = "May include approval."
+	}
+	if len(a.gaps) > 0 {
+		return text + " ┆ idle time cut. ◂ slowest of batch."
+	}
+	return text + " ◂ is the slowest of its batch."
 }
 
 // record names the trace's slowest call, which may be out of view.
@@ -179,17 +137,21 @@ func (p *timelinePane) record() styled.Line {
 	if p.slowest == nil {
 		return nil
 	}
-	latency, _ := p.slowest.Latency()
-	return styled.Text(fmt.Sprintf("   Slowest: call %d, %s", p.slowest.Issued, plain.Duration(latency)), p.theme.dim)
+	return styled.Text(fmt.Sprintf("   Slowest: call %d, %s", p.slowest.Issued, spellLatency(p.slowest.Result, "")), p.theme.dim)
 }
 
 func (p *timelinePane) ruler(a axis, width int) styled.Line {
-	start, end := "0", plain.Duration(time.Duration(a.to-a.from))
+	start, end := "0", plain.Duration(time.Duration(a.busy(a.to)))
 	if a.scale == byOrder {
 		start, end = "first", "last"
 	}
-	line := strings.Repeat("─", max(0, width-len(start)-len(end)-2))
-	return styled.Text(start+" ", p.theme.dim).Add(line, p.theme.rule).Add(" "+end, p.theme.dim).Cut(width)
+	line := []rune(strings.Repeat("─", max(0, width-len(start)-len(end)-2)))
+	for _, gap := range a.gaps {
+		if x := a.column(gap.to, width) - len(start) - 1; x >= 0 && x < len(line) {
+			line[x] = '┆'
+		}
+	}
+	return styled.Text(start+" ", p.theme.dim).Add(string(line), p.theme.rule).Add(" "+end, p.theme.dim).Cut(width)
 }
 
 func (p *timelinePane) bar(call *trace.Call, a axis, width int) styled.Line {
@@ -198,7 +160,7 @@ func (p *timelinePane) bar(call *trace.Call, a axis, width int) styled.Line {
 		return nil
 	}
 	from := min(a.column(start, width), width-1)
-	cells, body := min(width-from, a.column(a.from+end-start, width)), "▇"
+	cells, body := min(width-from, a.cells(end-start, width)), "▇"
 	switch {
 	case call.Result == nil:
 		cells, body = width-from, "╌"
@@ -212,8 +174,11 @@ func (p *timelinePane) bar(call *trace.Call, a axis, width int) styled.Line {
 }
 
 func (p *timelinePane) facts(call *trace.Call, slowestOfBatch bool) styled.Line {
-	latency, known := call.Latency()
-	line := styled.Text(fmt.Sprintf(" %7s ", spellLatency(latency, known, "unknown")), p.theme.dim)
+	latency := spellLatency(call.Result, "unknown")
+	if waited, running := p.waited(call); running {
+		latency = spellClock(waited)
+	}
+	line := styled.Text(fmt.Sprintf(" %7s ", latency), p.theme.dim)
 	if slowestOfBatch {
 		line = line.Add("◂ ", p.theme.warning)
 	}

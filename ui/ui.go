@@ -1,8 +1,9 @@
 // Package ui is the debugger: it draws a session's traces in a terminal.
 //
 // The root model keeps a stack of screens and routes messages to the top one. The
-// screen of one trace is the debugger, whose panes share a scene: the trace, its
-// findings, the selection and the filter. Every pane lays out only what is visible.
+// overview is at the bottom. The screen of one trace is the debugger, whose panes share
+// a scene: the trace, its findings, the selection and the filter. Every pane
+// lays out only what is visible.
 package ui
 
 import (
@@ -29,10 +30,9 @@ func Run(s *session.Session, o Options) error {
 	if err != nil {
 		return err
 	}
-	m := newModel(s, look, os.Stdout)
-	m.mouse = !o.NoMouse
+	m := newModel(s, look, os.Stdout, o)
 	program := tea.NewProgram(&painter{model: m}, tea.WithFPS(slowestFrameRate), tea.WithAltScreen(), tea.WithoutSignalHandler())
-	stop := forwardSignals(program)
+	stop := forwardSignals(program, &m.editing)
 	defer stop()
 	if _, err := program.Run(); err != nil && !m.signalled {
 		return fmt.Errorf("cannot use the terminal: %w", err)

@@ -151,7 +151,9 @@ func (p *wiresPane) draw(width, height int) []styled.Line {
 	}
 	moved := p.selection != p.revealed || width != p.width || height != p.height
 	p.width, p.height, p.revealed = width, height, p.selection
-	if p.top = p.settle(p.top); moved && p.selection.turn != nil {
+	if p.top = p.settle(p.top); p.following {
+		p.top = position{turn: len(p.trace.Turns)}
+	} else if moved && p.selection.turn != nil {
 		p.reveal()
 	}
 	if _, below := p.walk(p.top, height-1); below < height-1 {

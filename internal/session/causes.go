@@ -42,7 +42,7 @@ func (ts *tallies) forget(name string) {
 
 // Triage groups the findings so far by cause. It walks the traces of a live input that have not ended: call it a few times a second at most.
 func (s *Session) Triage() triage.Report {
-	// More growing calls than this wait for their traces to end, so that the screen does not.
+	// Past this many calls and turns, a trace is counted only when it ends. Those with findings go first.
 	const walked = 50_000
 	var all triage.Tally
 	s.tallies.mutex.Lock()
@@ -50,13 +50,14 @@ func (s *Session) Triage() triage.Report {
 		all.Merge(tally)
 	}
 	s.tallies.mutex.Unlock()
-	calls := 0
-	for judge := range s.growing {
-		calls += len(judge.Trace().Calls)
-	}
-	for judge := range s.growing {
-		if calls <= walked {
-			all.Add(digest.WithoutCalls(judge, causesOnly), digest.Calls(judge.Trace()))
+	room := walked
+	for _, flagged := range []bool{true, false} {
+		for judge := range s.growing {
+			t := judge.Trace()
+			if size := len(t.Calls) + len(t.Turns); size <= room && flagged == (judge.Count(analyze.Note) < len(judge.Findings())) {
+				all.Add(digest.WithoutCalls(judge, causesOnly), digest.Calls(t))
+				room -= size
+			}
 		}
 	}
 	return all.Report()

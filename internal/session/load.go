@@ -32,7 +32,9 @@ func (s *Session) load(ctx context.Context) {
 			}
 		},
 		Problem: func(p source.Problem) {
-			if len(s.problems) < mostProblems {
+			if p.NotALog && p.Minor {
+				s.skipped = append(s.skipped, p)
+			} else if len(s.problems) < mostProblems {
 				s.problems = append(s.problems, p)
 			}
 		},
@@ -63,7 +65,7 @@ func (s *Session) noteGrowth(from *check.Source, judge *analyze.Judge) {
 // conclude does what it can of the work without the lock.
 func (s *Session) conclude(ended check.Ended) check.Outcome {
 	s.tallies.add(ended.Judge)
-	described := describe(ended.Judge, new(toolSet))
+	described, hashes := describe(ended.Judge, new(toolSet)), hashIDs(ended.Trace())
 	return check.Outcome{Then: func() {
 		e, keep := &entry{from: ended.From}, len(s.entries) == 0
 		if g := s.growing[ended.Judge]; g != nil {
@@ -75,7 +77,7 @@ func (s *Session) conclude(ended check.Ended) check.Outcome {
 		} else {
 			s.entries = append(s.entries, e)
 		}
-		e.take(described, &s.profiles)
+		e.take(described, hashes, &s.profiles)
 		e.start, e.end, e.startLine = ended.Extent.Start, ended.Extent.End, int32(ended.Extent.Line)
 		if e.judge = nil; keep && ended.From.Kept {
 			e.judge = ended.Judge
@@ -86,7 +88,7 @@ func (s *Session) conclude(ended check.Ended) check.Outcome {
 func (s *Session) noteOther(from *check.Source, line int, text string) {
 	const kept = 1000
 	if len(s.others) == 2*mostOthers {
-		s.others = slices.Clone(s.others[mostOthers:])
+		s.others, s.dropped = slices.Clone(s.others[mostOthers:]), s.dropped+mostOthers
 	}
 	s.others = append(s.others, Line{from.Name, line, strings.Clone(text[:min(len(text), kept)])})
 }
@@ -94,9 +96,17 @@ func (s *Session) noteOther(from *check.Source, line int, text string) {
 // forget drops what a file held, before it is read again.
 func (s *Session) forget(name string) {
 	s.epoch++
-	s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool { return e.from.Name == name })
+	s.version++
+	s.rewritten[name] = s.epoch
+	s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool {
+		if e.from.Name == name {
+			e.leaveProfile()
+		}
+		return e.from.Name == name
+	})
 	maps.DeleteFunc(s.growing, func(_ *analyze.Judge, g *growth) bool { return g.entry.from.Name == name })
-	s.problems = slices.DeleteFunc(slices.Clone(s.problems), func(p source.Problem) bool { return p.Source == name })
+	isOfFile := func(p source.Problem) bool { return p.Source == name }
+	s.problems, s.skipped = slices.DeleteFunc(slices.Clone(s.problems), isOfFile), slices.DeleteFunc(slices.Clone(s.skipped), isOfFile)
 	s.others = slices.DeleteFunc(slices.Clone(s.others), func(l Line) bool { return l.Source == name })
 	s.logs = slices.DeleteFunc(s.logs, func(log *source.Log) bool {
 		if log.Name() == name {

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -18,15 +19,26 @@ import (
 
 // Judge is a trace with its findings, which the session keeps up to date. It may have to read the log again.
 func (s *Session) Judge(i int) (*analyze.Judge, error) {
-	const kept = 4
-	e := s.entries[i]
-	if g := s.growing[e.judge]; g != nil {
+	if g := s.growing[s.entries[i].judge]; g != nil {
 		g.opened = true
 	}
+	return s.judge(i, math.MaxInt64)
+}
+
+// Peek is Judge for a preview. It gives nil rather than keep the user waiting.
+func (s *Session) Peek(i int) *analyze.Judge {
+	const quickToRead = 1 << 20
+	judge, _ := s.judge(i, quickToRead) // Opening the trace tells of a failure.
+	return judge
+}
+
+func (s *Session) judge(i int, mostBytes int64) (*analyze.Judge, error) {
+	const kept = 4
+	e := s.entries[i]
 	if e.judge != nil {
 		return e.judge, nil
 	}
-	t, err := s.reread(i)
+	t, err := s.reread(i, mostBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +48,7 @@ func (s *Session) Judge(i int) (*analyze.Judge, error) {
 	return e.judge, nil
 }
 
-func (s *Session) reread(i int) (*trace.Trace, error) {
+func (s *Session) reread(i int, mostBytes int64) (*trace.Trace, error) {
 	e := s.entries[i]
 	log := e.from.Log
 	if log == nil {
@@ -44,23 +56,29 @@ func (s *Session) reread(i int) (*trace.Trace, error) {
 		if log, _, err = s.readWhole(e.from.Input); err != nil {
 			return nil, err
 		}
+		if !log.IsInMemory() {
+			e.from.Log = log
+		}
 	}
 	// One record may hold several traces that nothing but their order tells apart.
 	twins := 0
 	for before := i - 1; before >= 0 && s.entries[before].from == e.from && s.entries[before].start == e.start; before-- {
-		if other := s.entries[before]; other.line == e.line && other.label[:other.idLength] == e.label[:e.idLength] {
+		if other := s.entries[before]; other.line == e.line && other.id() == e.id() {
 			twins++
 		}
 	}
 	// Spans and subagents may lean on records before their own.
-	for _, section := range []*source.Log{log.Section(e.start, int(e.startLine), e.end), log.Section(0, 1, e.end)} {
+	for _, from := range []format.Extent{{Start: e.start, Line: int(e.startLine)}, {Line: 1}} {
+		if e.end-from.Start > mostBytes {
+			break
+		}
 		var found []*trace.Trace
-		format.Read(section, s.job.Options, format.Hooks{Begin: func(t *trace.Trace) {
+		format.Read(log.Section(from.Start, from.Line, e.end), s.job.Options, format.Hooks{Begin: func(t *trace.Trace) {
 			if t.Line == int(e.line) && len(found) < 1<<16 {
 				found = append(found, t)
 			}
 		}})
-		found = slices.DeleteFunc(found, func(t *trace.Trace) bool { return t.ID != e.label[:e.idLength] })
+		found = slices.DeleteFunc(found, func(t *trace.Trace) bool { return t.ID != e.id() })
 		if twins < len(found) && len(found[twins].Calls) == int(e.calls) {
 			return found[twins], nil
 		}
@@ -93,8 +111,8 @@ func (s *Session) Subagent(parent *trace.Trace, call *trace.Call) (*analyze.Judg
 		return s.job.Judge(child), nil
 	}
 	referral := parent.Referral(call)
-	for i := range s.entries {
-		if referral.ID != "" && s.Summary(i).ID == referral.ID {
+	for i, e := range s.entries {
+		if referral.ID != "" && e.id() == referral.ID && (e.from.Name != parent.Source || int(e.line) != parent.Line || parent.ID != referral.ID) {
 			return s.Judge(i)
 		}
 	}

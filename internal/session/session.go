@@ -4,7 +4,9 @@ package session
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/analyze"
@@ -30,11 +32,14 @@ type Session struct {
 	logs     []*source.Log
 	tallies  tallies
 
-	problems []source.Problem
-	others   []Line
-	progress Progress
-	version  int
-	epoch    int
+	problems  []source.Problem
+	skipped   []source.Problem
+	others    []Line
+	dropped   int // other lines
+	progress  Progress
+	version   int
+	epoch     int
+	rewritten map[string]int // the epoch that began when a file was last taken away
 }
 
 // Progress is how far loading has come.
@@ -54,7 +59,7 @@ type Line struct {
 
 // Open begins to load a job's inputs.
 func Open(job check.Job) *Session {
-	s := &Session{job: job, changed: make(chan struct{}, 1), growing: map[*analyze.Judge]*growth{}}
+	s := &Session{job: job, changed: make(chan struct{}, 1), growing: map[*analyze.Judge]*growth{}, rewritten: map[string]int{}}
 	s.tallies.byFile = job.Follow
 	s.progress.Live = job.Follow
 	for _, input := range job.Inputs {
@@ -102,6 +107,28 @@ func (s *Session) Version() int { return s.version }
 // Epoch grows when traces are taken away, as when a followed file is rewritten. Their numbers and judges are then out of date.
 func (s *Session) Epoch() int { return s.epoch }
 
+// WasRewritten reports whether a file's traces have been taken away since an epoch.
+func (s *Session) WasRewritten(name string, since int) bool { return s.rewritten[name] > since }
+
+// IsOneLog reports whether the input is a single file or stream. It needs no lock.
+func (s *Session) IsOneLog() bool {
+	return len(s.job.Inputs) == 1 && !s.job.Inputs[0].Found && len(s.job.Directories) == 0
+}
+
+// Directory is the deepest one that holds every input, with a separator at its end, or empty. It needs no lock.
+func (s *Session) Directory() string {
+	shared := ""
+	for i, input := range s.job.Inputs {
+		if i == 0 {
+			shared, _ = filepath.Split(input.Name)
+		}
+		for !strings.HasPrefix(input.Name, shared) {
+			shared, _ = filepath.Split(shared[:len(shared)-1])
+		}
+	}
+	return shared
+}
+
 // Path is the file that holds a trace, or empty when there is none to open in an editor.
 func (s *Session) Path(t *trace.Trace) string {
 	if info, err := os.Stat(t.Source); err == nil && info.Mode().IsRegular() && !slices.ContainsFunc(s.job.Inputs, func(in inputs.Input) bool {
@@ -112,11 +139,14 @@ func (s *Session) Path(t *trace.Trace) string {
 	return ""
 }
 
-// Problems lists what was wrong with the inputs, and the files that are not logs.
+// Problems lists what was wrong with the inputs.
 func (s *Session) Problems() []source.Problem { return slices.Clip(s.problems) }
 
-// Others lists the latest lines that are part of no trace.
-func (s *Session) Others() []Line { return slices.Clip(s.others) }
+// Skipped lists the files that were met in a directory and are not logs.
+func (s *Session) Skipped() []source.Problem { return slices.Clip(s.skipped) }
+
+// Others lists the latest lines that are part of no trace, and counts those before them.
+func (s *Session) Others() (lines []Line, dropped int) { return slices.Clip(s.others), s.dropped }
 
 // Progress is how far loading has come.
 func (s *Session) Progress() Progress { return s.progress }

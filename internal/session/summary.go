@@ -1,6 +1,7 @@
 package session
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +35,8 @@ type Profile struct {
 	Tools    []string
 	Causes   []triage.Key
 	Subagent bool
+
+	traces int // how many have it
 }
 
 // entry is a summary, small enough to have a million of, and the way back to its trace.
@@ -41,9 +44,10 @@ type entry struct {
 	from                           *check.Source
 	judge                          *analyze.Judge // nil when the trace must be read again
 	profile                        *Profile
-	label                          string // the ID, then the title
+	label                          string // the ID, the title, and the hashes of the calls' IDs
 	time, start, end               int64
-	idLength, line, startLine      int32
+	idLength, titleEnd             int32
+	line, startLine                int32
 	calls, errors, warnings, notes int32
 }
 
@@ -61,10 +65,10 @@ func (s *Session) Summary(i int) Summary {
 	g := s.growing[e.judge]
 	if g != nil && g.version != e.judge.Trace().Version() {
 		g.version = e.judge.Trace().Version()
-		e.take(describe(e.judge, &g.tools), &s.profiles)
+		e.take(describe(e.judge, &g.tools), "", &s.profiles)
 	}
 	summary := Summary{
-		Profile: e.profile, Source: e.from.Name, ID: e.label[:e.idLength], Title: e.label[e.idLength:], Growing: g != nil,
+		Profile: e.profile, Source: e.from.Name, ID: e.id(), Title: e.label[e.idLength:e.titleEnd], Growing: g != nil,
 		Line: int(e.line), Calls: int(e.calls), Errors: int(e.errors), Warnings: int(e.warnings), Notes: int(e.notes),
 	}
 	if e.time != 0 {
@@ -73,8 +77,35 @@ func (s *Session) Summary(i int) Summary {
 	return summary
 }
 
-func (e *entry) take(s Summary, shared *profiles) {
-	e.profile, e.label, e.idLength = shared.of(s.Profile), s.ID+s.Title, int32(len(s.ID))
+// Profiles yields each profile with how many traces have it. A growing trace counts as it stood at its last Summary.
+func (s *Session) Profiles() iter.Seq2[*Profile, int] {
+	return func(yield func(*Profile, int) bool) {
+		for _, p := range s.profiles.byKey {
+			if p.traces > 0 && !yield(p, p.traces) {
+				return
+			}
+		}
+	}
+}
+
+func (e *entry) id() string {
+	if e.judge != nil {
+		return e.judge.Trace().ID
+	}
+	return e.label[:e.idLength]
+}
+
+func (e *entry) leaveProfile() {
+	if e.profile != nil {
+		e.profile.traces--
+	}
+}
+
+func (e *entry) take(s Summary, hashes string, shared *profiles) {
+	e.leaveProfile()
+	e.profile, e.label = shared.of(s.Profile), s.ID+s.Title+hashes
+	e.profile.traces++
+	e.idLength, e.titleEnd = int32(len(s.ID)), int32(len(s.ID)+len(s.Title))
 	e.line, e.calls, e.errors, e.warnings, e.notes = int32(s.Line), int32(s.Calls), int32(s.Errors), int32(s.Warnings), int32(s.Notes)
 	if !s.Time.IsZero() {
 		e.time = s.Time.UnixNano()
@@ -109,7 +140,7 @@ func describe(judge *analyze.Judge, tools *toolSet) Summary {
 func title(t *trace.Trace) string {
 	const length, searched = 76, 20
 	for _, turn := range t.Turns[:min(len(t.Turns), searched)] {
-		if turn.Role == trace.User {
+		if turn.Role == trace.User && !turn.Text.IsEmpty() {
 			return strings.Clone(plain.Excerpt(t.Head(turn.Text, 4*length), length))
 		}
 	}

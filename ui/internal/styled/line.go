@@ -138,6 +138,20 @@ func (l Line) Cut(width int) Line {
 	return head
 }
 
+// Tail is text no wider than width, with an ellipsis in place of its start if that had to go.
+func Tail(text string, style Style, width int) Line {
+	text = clean(text)
+	_, cells := prefix(text, 2*len(text))
+	if cells <= width {
+		return Text(text, style)
+	}
+	size, dropped := prefix(text, cells-width+1)
+	if dropped < cells-width+1 {
+		size, _ = prefix(text, cells-width+2) // a wide character stood across the cut
+	}
+	return Text("…"+text[size:], style).Cut(width)
+}
+
 // Fit is Cut, padded to exactly width.
 func (l Line) Fit(width int) Line {
 	head, cells := l.cut(width)

@@ -1,0 +1,122 @@
+package ui
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/crosswire-tui/crosswire/internal/check"
+	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/trace/format"
+)
+
+const (
+	pingCall   = `{"tool_call_id":"ping_1","tool":"ping","arguments":{"host":"alpha"}}`
+	pingResult = `{"tool_call_id":"ping_1","status":"ok","content":"up"}`
+)
+
+func pingCallNow() string {
+	return fmt.Sprintf(`%s,"timestamp":%d}`, strings.TrimSuffix(pingCall, "}"), time.Now().UnixMilli())
+}
+
+type agent struct{ *io.PipeWriter }
+
+func (a agent) says(text string) { fmt.Fprintln(a, strings.TrimSuffix(text, "\n")) }
+
+// watchesPipe stops the model's clock, so that a slow machine is not taken for a user who has begun to read.
+func watchesPipe(t *testing.T, job check.Job) (*user, agent) {
+	reader, writer := io.Pipe()
+	t.Cleanup(func() { writer.Close() })
+	job.Inputs = []inputs.Input{inputs.Stream("live", reader)}
+	u, began := watches(t, session.Open(job)), time.Now()
+	u.model.now = func() time.Time { return began.Add(u.ahead) }
+	return u, agent{writer}
+}
+
+func (u *user) expectsTicks(want bool) *user {
+	u.t.Helper()
+	if got := !u.model.clock.due.IsZero(); got != want {
+		u.t.Fatalf("the clock ticks: %t\n%s", got, u.text())
+	}
+	return u
+}
+
+func TestATraceGrowsWhileShown(t *testing.T) {
+	u, input := watchesPipe(t, check.Job{})
+	lines := strings.SplitAfter(fixture(t, "faults.jsonl"), "\n")
+	u.sees("Waiting", "live")
+	input.says(strings.Join(lines[:4], ""))
+	u.waitsFor("4 pending").presses("f").clicks("tool geocode").presses("enter", "up").isOn("Nice")
+	input.says(strings.Join(lines[4:], ""))
+	u.waitsFor("35.68").isOn("Nice").presses("esc")
+	input.Close()
+	u.waitsFor("input ended").sees("2 errors", "draw_map").isOn("Nice")
+}
+
+func TestAClockTicksOnlyWhileAnOpenCallIsVisible(t *testing.T) {
+	u, input := watchesPipe(t, check.Job{})
+	input.says(eventLog(60, 1) + pingCallNow())
+	u.waitsFor("ping alpha").expectsTicks(true).rests(90*time.Minute+30*time.Second).sees("pending 1h 30m").
+		presses("2").expectsTicks(true).presses("1", "g").expectsTicks(false).presses("F").expectsTicks(true)
+	input.says(pingResult)
+	u.waitsFor(" up").expectsTicks(false)
+	opensText(t, pingCallNow()).sees("pending").expectsTicks(false)
+}
+
+func TestATimeoutIsWithdrawnAndTheLatencyObserved(t *testing.T) {
+	u, input := watchesPipe(t, check.Job{Options: format.Options{Timeout: 30 * time.Millisecond}})
+	input.says(pingCall)
+	u.waitsFor("timeout after 30 ms").expectsTicks(false)
+	input.says(pingResult)
+	u.waitsFor("observed").sees("~", "no errors").doesNotSee("timeout")
+}
+
+func TestTheViewFollowsTheEndUntilTheUserMoves(t *testing.T) {
+	u, input := watchesPipe(t, check.Job{})
+	lines := strings.SplitAfter(eventLog(90, 1), "\n")
+	input.says(strings.Join(lines[:60], ""))
+	u.waitsFor("body 30").sees("following").isOn("p30").presses("up").sees("F follow")
+	input.says(strings.Join(lines[60:120], ""))
+	u.waitsFor("60 calls").isOn("p29").presses("F").isOn("p60")
+	input.says(strings.Join(lines[120:], ""))
+	u.waitsFor("body 90").rests(glance)
+	input.Close()
+	u.waitsFor("input ended").isOn("p90").presses("F").sees("nothing to follow")
+}
+
+func TestASavedLogInAPipeOpensOnItsFinding(t *testing.T) {
+	u, input := watchesPipe(t, check.Job{})
+	input.says(fixture(t, "faults.jsonl"))
+	u.waitsFor("saved map")
+	input.Close()
+	u.waitsFor("input ended").isOn("orphan:")
+}
+
+func TestLinesThatAreNotEventsCanBeSeen(t *testing.T) {
+	u, input := watchesPipe(t, check.Job{})
+	input.says("Starting up")
+	u.waitsFor("Starting up")
+	input.says(pingCall + "\nretrying \x1b[31m")
+	u.waitsFor("2 other lines").presses("o").sees("Starting up", `3 │ retrying \x1b[31m`).presses("q").sees("ping alpha")
+}
+
+func TestASecondConversationLeavesAReaderAlone(t *testing.T) {
+	u, input := watchesPipe(t, check.Job{})
+	input.says(chat(1))
+	u.waitsFor("Question 1").rests(glance)
+	input.says(chat(2))
+	u.waitsFor("esc 2 traces").sees("[1 Wires]").presses("esc").sees("[2 Traces]", "Question 2")
+}
+
+func TestARewrittenFileReopensAtTheSamePlace(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log.jsonl")
+	writeFile(t, path, eventLog(50, 1))
+	u := watches(t, session.Open(check.Job{Inputs: inputs.Expand([]string{path}, nil), Follow: true})).
+		waitsFor("body 50").searches("call_20").presses("2").isOn("p20")
+	writeFile(t, path, strings.ReplaceAll(eventLog(60, 1), `"p20"`, `"moved"`))
+	u.waitsFor("60 calls").sees("[2 Timeline]").isOn("fetch moved")
+}

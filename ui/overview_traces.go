@@ -1,0 +1,105 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+)
+
+func (o *overview) orderName(by *order) string {
+	if by == asRead && o.recent {
+		return "newest log first"
+	}
+	return by.name
+}
+
+func (o *overview) drawTraces(width, height int) []styled.Line {
+	look, list := o.theme, &o.menus[tracesSection]
+	from, to := list.show(list.cursor, list.count, max(1, height-1))
+	remark := styled.Text(cmp.Or(list.position(list.count), plain.Count(list.count, "trace")), look.dim)
+	title := o.title(tracesSection)
+	if len(o.index.criteria) > 0 {
+		var labels []string
+		for _, t := range o.index.criteria {
+			labels = append(labels, t.label)
+		}
+		title = title.Add(" only "+strings.Join(labels, " + "), look.warning)
+	}
+	if len(o.index.criteria) == 0 || o.index.order != findingsFirst {
+		title = title.Add(" "+o.orderName(o.index.order), look.dim)
+	}
+	rows := []styled.Line{look.divider(title.Cut(width-remark.Width()-7), remark, width)}
+	switch {
+	case list.count == 0 && o.index.isComplete():
+		return append(rows, styled.Text("   No trace matches. "+back.key()+" widens the list.", look.dim))
+	case list.count == 0:
+		return append(rows, styled.Text("   Looking…", look.dim))
+	}
+	for i := from; i < to; i++ {
+		s := o.session.Summary(o.index.rows[i].Item())
+		// A column never narrows, so that scrolling does not shake the list.
+		o.columns.name = max(o.columns.name, styled.Text(o.traceName(s), look.dim).Width())
+		o.columns.calls = max(o.columns.calls, digits(s.Calls))
+		o.columns.rules = max(o.columns.rules, len(o.spellRules(s)))
+	}
+	for i := from; i < to; i++ {
+		rows = append(rows, o.row(tracesSection, i, o.traceLine(o.session.Summary(o.index.rows[i].Item()), width-1), width))
+	}
+	return rows
+}
+
+// traceColumns are the widest cells that have been shown.
+type traceColumns struct{ name, calls, rules int }
+
+func (o *overview) traceName(s session.Summary) string {
+	if o.recent {
+		return s.Format // agents name their files by ID
+	}
+	return o.shortName(s.Source, s.Line)
+}
+
+// spellRules names the most severe rule that fired. Recent logs are told apart by their titles, which notes would crowd out.
+func (o *overview) spellRules(s session.Summary) string {
+	switch {
+	case len(s.Rules) == 0 || o.recent && len(s.Causes) == 0:
+		return ""
+	case len(s.Rules) == 1:
+		return s.Rules[0] + "  "
+	}
+	return fmt.Sprintf("%s +%d  ", s.Rules[0], len(s.Rules)-1)
+}
+
+func (o *overview) traceLine(s session.Summary, width int) styled.Line {
+	look := o.theme
+	symbol, style := "✔", look.good
+	switch {
+	case s.Errors > 0:
+		symbol, style = look.severity(analyze.Error)
+	case s.Warnings > 0:
+		symbol, style = look.severity(analyze.Warning)
+	case s.Notes > 0:
+		symbol, style = look.severity(analyze.Note)
+	}
+	nameWidth := min(o.columns.name, width*3/8)
+	line := styled.Join(styled.Text(symbol+" ", style), styled.Tail(o.traceName(s), styled.Style{}, nameWidth).Fit(nameWidth+1))
+	if timeWidth := len(o.spellTime(o.report.First)); timeWidth > 0 {
+		line = line.Add(fmt.Sprintf(" %-*s", timeWidth, o.spellTime(s.Time)), look.dim)
+	}
+	line = line.Add(fmt.Sprintf("  %*d %-5s  ", o.columns.calls, s.Calls, strings.Fields(plain.Count(s.Calls, "call"))[1]), look.dim)
+	// Titles line up where there is room for that.
+	const roomy = 90
+	if rules := o.spellRules(s); rules != "" && width >= roomy {
+		line = line.Add(fmt.Sprintf("%-*s", o.columns.rules, rules), style)
+	} else {
+		line = line.Add(rules, style)
+	}
+	if s.Subagent {
+		line = line.Add("↳ ", look.accent)
+	}
+	return line.Add(cmp.Or(s.Title, strings.Join(s.Tools[:min(len(s.Tools), 12)], ", ")), look.dim).Cut(width - 1)
+}
