@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
 	"github.com/crosswire-tui/crosswire/trace"
 )
 
@@ -164,7 +165,7 @@ func (r *reading) quotesFreshResult() bool {
 	const mostFigures, mostResults, longest = 6, 4, 16 << 10
 	var token lex.Token
 	for at, tried := 0, 0; tried < mostFigures; tried++ {
-		digit := indexDigit(r.answer[at:])
+		digit := swar.IndexDigit(r.answer[at:])
 		if digit < 0 {
 			break
 		}

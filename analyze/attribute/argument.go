@@ -46,11 +46,17 @@ func (tr *Tracer) Grafts(turn *trace.Turn) (grafts []Graft) {
 func isIdentifier(a argument) bool {
 	const shortest, longest, longNumber = 3, 80, 7
 	value := a.value
-	if len(value) < shortest || len(value) > longest || !hasDigit(value) || strings.ContainsAny(value, " /") {
+	if len(value) < shortest || len(value) > longest || !hasDigit(value) {
 		return false
 	}
-	letters := strings.IndexFunc(value, func(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }) >= 0
-	if !strings.ContainsAny(value, ".:") && (letters && len(value) > shortest || len(value) >= longNumber && !strings.Contains(value, "-")) {
+	var letters, dotted, dashed bool
+	for _, c := range []byte(value) {
+		if c == ' ' || c == '/' {
+			return false
+		}
+		letters, dotted, dashed = letters || c|0x20-'a' < 26, dotted || c == '.' || c == ':', dashed || c == '-'
+	}
+	if !dotted && (letters && len(value) > shortest || len(value) >= longNumber && !dashed) {
 		return true
 	}
 	words := keyWords(a.key)
@@ -65,7 +71,7 @@ type graftSearch struct {
 }
 
 func (tr *Tracer) newGraftSearch(turn *trace.Turn) *graftSearch {
-	g := &graftSearch{Tracer: tr, turn: turn}
+	g := &graftSearch{Tracer: tr, turn: turn, earlier: make([]*source, 0, min(recentCalls, turn.ResultsBefore))}
 	first := int(turn.Calls[0].Issued) - 1
 	for _, call := range tr.trace.Calls[max(0, first-recentCalls):first] {
 		if result := resultBefore(call, turn); result != nil && result.Status == trace.OK && result.Payload.Size() <= longestPayload && !call.Turn.Rewound {
@@ -78,6 +84,9 @@ func (tr *Tracer) newGraftSearch(turn *trace.Turn) *graftSearch {
 func (g *graftSearch) check(s *source) (Graft, bool) {
 	for _, name := range s.arguments {
 		for _, subject := range g.lookupsOf(s, name) {
+			if !g.mayHaveLender(s, subject, name.value) {
+				continue
+			}
 			for _, a := range s.arguments {
 				if a.value == name.value || !isIdentifier(a) || g.holds(subject, a.value) {
 					continue
@@ -112,6 +121,13 @@ func (g *graftSearch) lookupsOf(s *source, name argument) (lookups []*source) {
 		}
 	}
 	return lookups[:min(len(lookups), most)]
+}
+
+// mayHaveLender tests what lender asks of the arguments, before any payload is searched.
+func (g *graftSearch) mayHaveLender(s, subject *source, name string) bool {
+	return slices.ContainsFunc(g.earlier, func(e *source) bool {
+		return e.call.Tool == subject.call.Tool && !e.passes(name) && s.singlesOut(subject, e)
+	})
 }
 
 func (g *graftSearch) holds(s *source, value string) bool { return indexWhole(g.text(s), value) >= 0 }

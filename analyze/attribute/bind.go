@@ -48,7 +48,7 @@ func (r *reading) bindSentence(family int32, values []value, within []mention, f
 		r.share(claims, int32(first), t.referent)
 	}
 	for i := range claims {
-		if c := &claims[i]; c.own == nil && t.tie != direct && (c.rival != nil || r.failures) {
+		if c := &claims[i]; c.own == nil && t.tie != direct && (c.rival != nil || r.failures) && !r.binder.referents[c.referent].several {
 			r.traceBack(c)
 		}
 	}

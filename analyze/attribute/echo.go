@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
 )
 
 // identityWords end the keys under which a result says what it is about.
@@ -19,23 +21,21 @@ func isMeasure(key string) bool {
 }
 
 // openingEcho finds a sibling's argument in the opening of a payload that does not hold the call's own.
-func openingEcho(s *source, siblings []*source, head string, own argument) (best echo) {
+func openingEcho(s *source, siblings []*source, head string, pairs *pairSet, own argument) (best echo) {
 	const shortest = 3
 	if len(own.value) < shortest {
 		return echo{}
 	}
-	folded := ""
-	if len(head) <= briefPayload {
-		folded = strings.ToLower(head)
-	}
 	for _, sibling := range siblings {
 		theirs := sibling.counterpart(s, own)
-		if len(theirs) < shortest {
+		if len(theirs) < shortest || !pairs.mayHold(theirs) {
 			continue
 		}
 		at := indexWhole(head, theirs)
-		if at < 0 && len(folded) == len(head) && len(theirs) <= longestSide {
-			at = indexWhole(folded, strings.ToLower(theirs))
+		if at < 0 && len(head) <= briefPayload && len(theirs) <= longestSide {
+			if folded := strings.ToLower(head); len(folded) == len(head) {
+				at = indexWhole(folded, strings.ToLower(theirs))
+			}
 		}
 		if at >= 0 && (best.source == nil || at < best.at) && mayBeEcho(head, at, own, theirs) {
 			best = echo{source: sibling, value: theirs, lead: leadOf(head, at), at: at}
@@ -65,7 +65,7 @@ func soleValueOf(text string, a argument) (value string, keyed bool) {
 		return "", false
 	}
 	for range mostLooked {
-		at := strings.Index(text, a.key)
+		at := swar.Index(text, a.key)
 		if at < 0 {
 			return value, keyed
 		}

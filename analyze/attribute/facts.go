@@ -41,6 +41,7 @@ type fact struct {
 	phrase
 	kind       lex.Kind // Code for a phrase that holds digits
 	negative   bool
+	step       int8   // of a number
 	isName     bool   // its key is "name", "title" or the like
 	field      uint32 // stands for its key, or else for its column
 	start, end int32
@@ -54,8 +55,9 @@ type factReader struct {
 	structured bool
 	facts      []fact
 	figures    int
-	run        []lex.Token
-	overlong   bool // the run is prose
+	tokens     [longestPhrase]lex.Token // of the run
+	length     int                      // of the run
+	overlong   bool                     // the run is prose
 	field      uint32
 	keyed      bool // field comes from a key
 	naming     bool
@@ -63,20 +65,15 @@ type factReader struct {
 
 // appendFacts also counts the figures among them.
 func appendFacts(facts []fact, text string) (_ []fact, figures int) {
-	var run [longestPhrase + 1]lex.Token
-	r := factReader{text: text, structured: isStructured(text), facts: facts, run: run[:0]}
+	r := factReader{text: text, structured: isStructured(text), facts: facts}
 	var token lex.Token
-	for s := lex.Scan(text); ; r.read(&token) {
-		gap := lex.Gap(0)
-		for name, key, ok := s.Member(); ok; name, key, ok = s.Member() {
+	for s := lex.ScanPayload(text); s.Next(&token); {
+		if token.Kind == lex.Member {
 			r.endRun(0)
-			r.setField(name, key)
-			gap = lex.Colon
+			r.setField(token.In(text), token.Key)
+		} else {
+			r.read(&token)
 		}
-		if !s.Next(&token) {
-			break
-		}
-		token.Gap |= gap
 	}
 	r.endRun(0)
 	return r.facts, r.figures
@@ -87,13 +84,14 @@ func (r *factReader) read(token *lex.Token) {
 	case token.After(hardMarks):
 		r.endRun(token.Gap)
 		r.nextCell(token.Gap)
-	case len(r.run) > 0 && !token.Glued() && !r.continuesRun(token):
+	case r.length > 0 && !token.Glued() && !r.continuesRun(token):
 		r.endRun(0)
-	case len(r.run) == longestPhrase:
+	case r.length == longestPhrase:
 		r.addWords()
-		r.run, r.overlong = r.run[:0], true
+		r.length, r.overlong = 0, true
 	}
-	r.run = append(r.run, *token)
+	r.tokens[r.length] = *token
+	r.length++
 	if token.Kind != lex.Word {
 		r.addToken(token)
 	}
@@ -101,7 +99,7 @@ func (r *factReader) read(token *lex.Token) {
 
 // continuesRun keeps a figure apart from the words around it, and so does a space in a script that has none.
 func (r *factReader) continuesRun(token *lex.Token) bool {
-	last := &r.run[len(r.run)-1]
+	last := &r.tokens[r.length-1]
 	return isWordlike(token) && isWordlike(last) &&
 		(!token.Is(lex.Unspaced) || token.Gap == 0) && !token.After(lex.Symbol|lex.Dash)
 }
@@ -119,17 +117,24 @@ func (r *factReader) nextCell(gap lex.Gap) {
 }
 
 func (r *factReader) endRun(gap lex.Gap) {
-	run := r.run
+	if r.length > 0 {
+		r.addRun(gap)
+	}
+}
+
+func (r *factReader) addRun(gap lex.Gap) {
+	run := r.tokens[:r.length]
 	switch {
-	case len(run) == 0:
 	case gap&lex.Colon != 0 && gap&lex.Comma == 0:
 		r.setKey(run)
 	case r.overlong:
 		r.addWords()
-	default:
+	case len(run) > 1:
 		r.addPhrase(run)
+	case run[0].Kind == lex.Word && isTelling(&run[0]) && !r.isUnit(&run[0]):
+		r.add(phrase{run[0].Key, run[0].Key, 1, 0}, lex.Word, &run[0], run[0].End)
 	}
-	r.run, r.overlong = run[:0], false
+	r.length, r.overlong = 0, false
 }
 
 func (r *factReader) setKey(key []lex.Token) {
@@ -189,16 +194,12 @@ func (r *factReader) addPhrase(run []lex.Token) {
 		}
 	}
 	switch {
-	case len(run) == 1 && (words == 0 || !isTelling(first) || r.isUnit(first)):
-		return
 	case words == len(run):
 		r.add(phraseOf(run), lex.Word, first, run[len(run)-1].End)
 	case len(run) > 2 || isWordlike(first) || isWordlike(&run[1]):
 		r.add(phraseOf(run), lex.Code, first, run[len(run)-1].End)
 	}
-	if len(run) > 1 {
-		r.addWords()
-	}
+	r.addWords()
 }
 
 // addWords adds the single words of a brief payload in plain text.
@@ -206,8 +207,8 @@ func (r *factReader) addWords() {
 	if r.structured || len(r.text) > briefPayload {
 		return
 	}
-	for i := range r.run {
-		if word := &r.run[i]; word.Kind == lex.Word && word.Len() > 3 && isTelling(word) && !r.isUnit(word) {
+	for i := range r.length {
+		if word := &r.tokens[i]; word.Kind == lex.Word && word.Len() > 3 && isTelling(word) && !r.isUnit(word) {
 			r.add(phrase{word.Key, word.Key, 1, 0}, lex.Word, word, word.End)
 		}
 	}
@@ -228,7 +229,7 @@ func (r *factReader) isUnit(word *lex.Token) bool {
 
 func (r *factReader) add(p phrase, kind lex.Kind, first *lex.Token, end int32) {
 	r.facts = append(r.facts, fact{
-		phrase: p, kind: kind, negative: first.Is(lex.Negative), isName: r.naming,
+		phrase: p, kind: kind, negative: first.Is(lex.Negative), step: first.Step, isName: r.naming,
 		field: r.field, start: first.Start, end: end, value: first.Value,
 	})
 }

@@ -11,11 +11,10 @@ import (
 
 // hit says that the answer holds a name of one call.
 type hit struct {
-	family, term, seen int32
-	name               *name
+	family, seen int32
+	earlier      int32 // the hit of the same term before this one
+	name         *name
 }
-
-func byTerm(a, b hit) int { return cmp.Or(int(a.family-b.family), int(a.term-b.term)) }
 
 // mention is a place where the answer names some of the calls of a family.
 type mention struct {
@@ -28,23 +27,22 @@ type mention struct {
 
 // findMentions finds the names that tell siblings apart, and those of calls that failed.
 func (r *reading) findMentions() {
-	r.hits, r.counted = r.hits[:0], r.counted[:0]
+	r.hits, r.hitTerms, r.counted = r.hits[:0], r.hitTerms[:0], r.counted[:0]
 	for i := range r.calls {
 		if s := &r.calls[i]; r.isInPlay(s) {
 			r.addHits(int32(i), r.namesOf(s.source))
 			r.addHits(int32(i), r.aliasesOf(s))
 		}
 	}
-	slices.SortFunc(r.hits, func(a, b hit) int {
-		return cmp.Or(byTerm(a, b), int(a.seen-b.seen), int(b.name.grade)-int(a.name.grade))
-	})
-	for rest := r.hits; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].family == rest[0].family && rest[n].term == rest[0].term {
-			n++
+	for _, id := range r.hitTerms {
+		for rest := r.hitsOf(id); len(rest) > 0; {
+			n := 1
+			for n < len(rest) && rest[n].family == rest[0].family {
+				n++
+			}
+			r.addMentions(rest[:n])
+			rest = rest[n:]
 		}
-		r.addMentions(rest[:n])
-		rest = rest[n:]
 	}
 	r.dropNestedMentions()
 }
@@ -52,13 +50,43 @@ func (r *reading) findMentions() {
 func (r *reading) addHits(call int32, names []name) {
 	for n := range names {
 		name := &names[n]
-		if id := r.find(name.phrase); id != none {
-			r.hits = append(r.hits, hit{r.calls[call].family, id, call, name})
-			if name.counted && !slices.Contains(r.counted, id) {
-				r.counted = append(r.counted, id)
-			}
+		if r.lookUp(name.anchor) == none {
+			continue
+		}
+		id := r.find(name.phrase)
+		if id == none {
+			continue
+		}
+		t := &r.all[id]
+		if t.hit == none {
+			r.hitTerms = append(r.hitTerms, id)
+		}
+		r.hits = append(r.hits, hit{r.calls[call].family, call, t.hit, name})
+		if t.hit = int32(len(r.hits) - 1); name.counted && !slices.Contains(r.counted, id) {
+			r.counted = append(r.counted, id)
 		}
 	}
+}
+
+// hitsOf lists the hits of a term by family, call and falling grade. It is valid until the next call.
+func (r *reading) hitsOf(id int32) []hit {
+	hits := r.termHits[:0]
+	for at := r.all[id].hit; at != none; at = r.hits[at].earlier {
+		hits = append(hits, r.hits[at])
+	}
+	if r.termHits = hits; len(hits) > 1 {
+		slices.Reverse(hits)
+		slices.SortFunc(hits, func(a, b hit) int {
+			switch {
+			case a.family != b.family:
+				return int(a.family - b.family)
+			case a.seen != b.seen:
+				return int(a.seen - b.seen)
+			}
+			return int(b.name.grade) - int(a.name.grade)
+		})
+	}
+	return hits
 }
 
 // isInPlay leaves out the calls that could not be faulted: old ones with no sibling, and in a
@@ -77,7 +105,7 @@ func (r *reading) aliasesOf(s *seen) []name {
 	}
 	if !s.aliased && s.result.Payload.Size() <= longest && !r.hasDocument(s) {
 		text := r.text(s.source)
-		if at := strings.Index(text, "ame"); len(text) <= briefPayload || at >= 0 && !s.isInSublist(text[:at]) || strings.Contains(text, "itle") {
+		if len(text) <= briefPayload || s.mayHoldName(text) {
 			s.aliases = r.nameArena.keep(s.appendAliases(r.nameArena.room(usual), r.indexed(s.source)))
 		}
 	}

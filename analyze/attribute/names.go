@@ -6,6 +6,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
 )
 
 const (
@@ -206,4 +207,10 @@ func (s *source) isInSublist(before string) bool {
 		at := indexWhole(before, a.value)
 		return at >= 0 && strings.Count(before[at:], "[") > strings.Count(before[at:], "]")
 	})
+}
+
+// mayHoldName looks for the end of a key such as "name" or "title".
+func (s *source) mayHoldName(payload string) bool {
+	at := swar.Index(payload, "ame")
+	return at >= 0 && !s.isInSublist(payload[:at]) || swar.Index(payload, "itle") >= 0
 }

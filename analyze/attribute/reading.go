@@ -48,6 +48,8 @@ type reading struct {
 	failures bool
 
 	hits     []hit
+	hitTerms []int32   // the terms that have any
+	termHits []hit     // scratch
 	counted  []int32   // the terms of the small numbers that calls were asked about
 	mentions []mention // by family, then in text order
 	values   []value   // in text order
@@ -161,7 +163,7 @@ func (r *reading) findValues() {
 			case spot.phrase != none && at+spot.length <= sentence.To:
 				r.values = append(r.values, value{at, at + spot.length, spot.phrase, none, int32(n)})
 				at += spot.length - 1
-			case r.isHeld(spot.term) || r.isHeld(spot.other) || r.failures && r.tokens[at].Kind != lex.Word:
+			case r.all[spot.term].holdings != none || r.isHeld(spot.other) || r.failures && r.tokens[at].Kind != lex.Word:
 				r.values = append(r.values, value{at, at + 1, spot.term, spot.other, int32(n)})
 			}
 		}

@@ -123,7 +123,7 @@ func (r *reading) displaces(s *suspect) bool {
 	if subject.failed() {
 		return true
 	}
-	var given []int32
+	given := make([]int32, 0, 4*nearby)
 	for _, c := range r.around(s) {
 		if c.own != nil && (c.referent == s.referent && c.tie <= max(s.tie, carried) || c.sentence == s.sentence && c.family == s.family && !c.shared) {
 			given = append(given, c.term, c.other)

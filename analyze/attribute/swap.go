@@ -58,7 +58,7 @@ func (tr *Tracer) Swaps(turn *trace.Turn) []Swap {
 	w := swapSearch{Tracer: tr, turn: turn, earlier: tr.trace.Calls[max(0, first-recentCalls):first]}
 	var swaps []Swap
 	for _, call := range turn.Calls {
-		if call.Result == nil || len(turn.Calls) == 1 && len(w.earlier) == 0 {
+		if call.Result == nil || !w.hasSibling(call) {
 			continue
 		}
 		if e, ok := w.foreignEcho(call); ok && w.confirms(call, e) {
@@ -108,8 +108,8 @@ func (w *swapSearch) appendSiblings(siblings []*source, call *trace.Call) []*sou
 			offer(batch[at-distance])
 		}
 	}
-	for _, other := range slices.Backward(w.earlier) {
-		offer(other)
+	for i := len(w.earlier) - 1; i >= 0 && len(siblings) < mostSiblings; i-- {
+		offer(w.earlier[i])
 	}
 	return siblings
 }
@@ -138,7 +138,7 @@ func (w *swapSearch) search(s *source) echo {
 	}
 	var scratch [mostSiblings]*source
 	siblings := w.appendSiblings(scratch[:0], s.call)
-	head, best := "", echo{}
+	head, best, paired := "", echo{}, false
 	for _, own := range s.arguments {
 		if !s.isTelling(own, siblings) {
 			continue
@@ -153,7 +153,12 @@ func (w *swapSearch) search(s *source) echo {
 		if asker := w.asker(s, siblings, argument{own.key, value}); asker != nil && fits(asker, s, head) {
 			return echo{source: asker, value: strings.Clone(value), keyed: true}
 		}
-		if e := openingEcho(s, siblings, head[:min(len(head), opening)], own); e.source != nil && (best.source == nil || e.at < best.at) {
+		start := head[:min(len(head), opening)]
+		if !paired {
+			w.pairs.fill(start)
+			paired = true
+		}
+		if e := openingEcho(s, siblings, start, &w.pairs, own); e.source != nil && (best.source == nil || e.at < best.at) {
 			best = e
 		}
 	}
@@ -162,10 +167,14 @@ func (w *swapSearch) search(s *source) echo {
 
 // isTelling reports whether an argument could be echoed, and some sibling does not share it.
 func (s *source) isTelling(own argument, siblings []*source) bool {
-	if len(own.value) > longestEcho || strings.Contains(own.value, "\n") || len(s.arguments) > 1 && isMeasure(own.key) {
-		return false
-	}
-	return slices.ContainsFunc(siblings, func(sibling *source) bool { return !slices.Contains(sibling.arguments, own) })
+	return slices.ContainsFunc(siblings, func(sibling *source) bool { return !slices.Contains(sibling.arguments, own) }) &&
+		len(own.value) <= longestEcho && !strings.Contains(own.value, "\n") && (len(s.arguments) == 1 || !isMeasure(own.key))
+}
+
+// hasSibling is a quick test of whether appendSiblings could list any.
+func (w *swapSearch) hasSibling(call *trace.Call) bool {
+	isSibling := func(other *trace.Call) bool { return other != call && other.Tool == call.Tool }
+	return len(w.turn.Calls) > recentCalls || slices.ContainsFunc(w.turn.Calls, isSibling) || slices.ContainsFunc(w.earlier, isSibling)
 }
 
 // head is as much of a payload as an echo is looked for in.

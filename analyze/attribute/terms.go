@@ -20,6 +20,7 @@ type term struct {
 	key      uint64
 	last     int32 // its last occurrence; for a phrase, none unless it occurs
 	holdings int32 // the head of its list
+	hit      int32 // its latest
 	holders  uint8
 	step     int8 // of a number, the coarsest that it is written with
 	told     bool // the user or the system said it
@@ -55,21 +56,25 @@ type terms struct {
 	slots    []int32 // an open-addressed table of indexes in all, plus one
 	holdings []holding
 	steps    []int8 // the distinct steps of the answer's numbers
+	coarsest int8   // of those
 }
 
 func (x *terms) index(tokens []lex.Token) {
-	x.tokens, x.spots, x.all, x.holdings, x.steps = tokens, x.spots[:0], x.all[:0], x.holdings[:0], x.steps[:0]
-	x.resize(2 * len(tokens))
+	x.tokens, x.holdings, x.steps, x.coarsest = tokens, x.holdings[:0], x.steps[:0], math.MinInt8
+	x.spots, x.all = slices.Grow(x.spots[:0], len(tokens))[:len(tokens)], x.all[:0]
+	x.resize(4 * len(tokens)) // each may have two readings
 	for i := range tokens {
 		token := &tokens[i]
-		at := spot{term: x.add(token), other: none, phrase: none}
-		at.previous, x.all[at.term].last = x.all[at.term].last, int32(i)
-		if token.Kind != lex.Word {
+		id := x.intern(token.Key)
+		at, t := &x.spots[i], &x.all[id]
+		at.term, at.other, at.previous, at.phrase, at.length = id, none, t.last, none, 0
+		if t.last = int32(i); token.Kind != lex.Word {
+			x.noteStep(id, token)
 			if other, ok := token.Other(); ok {
-				at.other = x.add(&other)
+				at.other = x.intern(other.Key)
+				x.noteStep(at.other, &other)
 			}
 		}
-		x.spots = append(x.spots, at)
 	}
 }
 
@@ -86,9 +91,8 @@ func (x *terms) resize(least int) {
 }
 
 func (x *terms) slot(key uint64) *int32 {
-	mask := uint64(len(x.slots) - 1)
-	for i := key * 0x9e3779b97f4a7c15 >> 32; ; i++ {
-		if slot := &x.slots[i&mask]; *slot == 0 || x.all[*slot-1].key == key {
+	for i := int(lex.Spread(key, 31)); ; i++ {
+		if slot := &x.slots[i&(len(x.slots)-1)]; *slot == 0 || x.all[*slot-1].key == key {
 			return slot
 		}
 	}
@@ -97,28 +101,24 @@ func (x *terms) slot(key uint64) *int32 {
 // lookUp is the term with a key, or none.
 func (x *terms) lookUp(key uint64) int32 { return *x.slot(key) - 1 }
 
+// intern needs a free slot.
 func (x *terms) intern(key uint64) int32 {
-	if 2*len(x.all) >= len(x.slots) {
-		x.resize(2 * len(x.slots))
-	}
 	slot := x.slot(key)
 	if *slot == 0 {
-		x.all = append(x.all, term{key: key, last: none, holdings: none, step: math.MinInt8})
+		x.all = append(x.all, term{key: key, last: none, holdings: none, hit: none, step: math.MinInt8})
 		*slot = int32(len(x.all))
 	}
 	return *slot - 1
 }
 
-func (x *terms) add(token *lex.Token) int32 {
+func (x *terms) noteStep(id int32, token *lex.Token) {
 	const mostSteps = 12
-	id := x.intern(token.Key)
 	if token.Kind == lex.Number {
 		x.all[id].step = max(x.all[id].step, token.Step)
 		if len(x.steps) < mostSteps && !slices.Contains(x.steps, token.Step) {
-			x.steps = append(x.steps, token.Step)
+			x.steps, x.coarsest = append(x.steps, token.Step), max(x.coarsest, token.Step)
 		}
 	}
-	return id
 }
 
 // find is the term of a phrase that the answer holds, or none.
@@ -129,6 +129,9 @@ func (x *terms) find(p phrase) int32 {
 	}
 	id := x.lookUp(p.key)
 	if id == none {
+		if 2*len(x.all) >= len(x.slots) {
+			x.resize(2 * len(x.slots))
+		}
 		id = x.intern(p.key)
 		for from := range x.occurrences(p) {
 			x.all[id].last = from
@@ -164,7 +167,7 @@ func (x *terms) matches(f *fact) func(yield func(int32, bool) bool) {
 			return
 		}
 		for _, step := range x.steps {
-			if step <= 0 && f.value == math.Trunc(f.value) {
+			if step <= f.step {
 				continue
 			}
 			unit := math.Pow10(int(step))
@@ -180,7 +183,7 @@ func (x *terms) matches(f *fact) func(yield func(int32, bool) bool) {
 func (x *terms) stream(seen int32, facts []fact, asked bool) {
 	for i := range facts {
 		f := &facts[i]
-		if f.kind != lex.Number && x.lookUp(f.anchor) == none {
+		if (f.kind != lex.Number || f.step >= x.coarsest) && x.lookUp(f.anchor) == none {
 			continue
 		}
 		for id, exact := range x.matches(f) {

@@ -4,26 +4,19 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
 )
 
 func isDigit(c byte) bool        { return c-'0' <= 9 }
 func isAlphanumeric(c byte) bool { return isDigit(c) || c|0x20-'a' < 26 }
 func isUpper(text string) bool   { return text == strings.ToUpper(text) }
-func hasDigit(text string) bool  { return indexDigit(text) >= 0 }
-
-func indexDigit(text string) int {
-	for i := range len(text) {
-		if isDigit(text[i]) {
-			return i
-		}
-	}
-	return -1
-}
+func hasDigit(text string) bool  { return swar.IndexDigit(text) >= 0 }
 
 // indexWhole finds part where it is no piece of a longer word or number, or returns -1.
 func indexWhole(text, part string) int {
 	for from := 0; part != ""; {
-		i := strings.Index(text[from:], part)
+		i := swar.Index(text[from:], part)
 		if i < 0 {
 			break
 		}
@@ -72,14 +65,15 @@ func flatten(text string) string {
 
 // keyWords splits "orderId" or "item_ids" into lower-case words without a plural s.
 func keyWords(key string) []string {
-	var spaced strings.Builder
+	var scratch [128]byte
+	spaced := scratch[:0]
 	for i := range len(key) {
 		if i > 0 && key[i]-'A' < 26 && key[i-1]-'a' < 26 {
-			spaced.WriteByte(' ')
+			spaced = append(spaced, ' ')
 		}
-		spaced.WriteByte(key[i])
+		spaced = append(spaced, key[i])
 	}
-	words := strings.Fields(flatten(spaced.String()))
+	words := strings.Fields(flatten(string(spaced)))
 	for i, word := range words {
 		if len(word) > 2 {
 			words[i] = strings.TrimSuffix(word, "s")

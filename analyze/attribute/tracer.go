@@ -27,6 +27,7 @@ type Tracer struct {
 	cache
 	reading reading
 	doc     tape.Doc
+	pairs   pairSet
 }
 
 // Idle tracers wait here, each with the cache of its last trace. A log may keep thousands

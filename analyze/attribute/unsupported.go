@@ -1,8 +1,6 @@
 package attribute
 
 import (
-	"slices"
-
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
 )
@@ -50,12 +48,9 @@ func (r *reading) hasSymbolAfter(s *suspect) bool {
 func (r *reading) isAnsweredElsewhere(s *suspect) bool {
 	best := r.binder.referents[s.referent].best
 	term := r.lookUp(lex.PhraseKey(r.tokens[best.from:best.to]))
-	for family := range int32(min(len(r.families), recentCalls)) {
-		at, _ := slices.BinarySearchFunc(r.hits, hit{family: family, term: term}, byTerm)
-		for _, h := range r.hits[at:min(len(r.hits), at+largestSet)] {
-			if h.family == family && h.term == term && family != s.family && !r.calls[h.seen].failed() {
-				return true
-			}
+	for at, tried := r.all[term].hit, 0; at != none && tried < 4*recentCalls; at, tried = r.hits[at].earlier, tried+1 {
+		if h := &r.hits[at]; h.family != s.family && !r.calls[h.seen].failed() {
+			return true
 		}
 	}
 	return false

@@ -1,19 +1,13 @@
 package lex
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
 )
 
-const (
-	keyPrime = 0x9e3779b97f4a7c15
-
-	ones  = 0x0101010101010101
-	highs = 0x80 * ones
-	// caseBits put ASCII letters in lower case, and leave digits as they are.
-	caseBits = 0x20 * ones
-)
+const keyPrime = 0x9e3779b97f4a7c15
 
 // extend adds a character to the key of a word. The key of eight ASCII
 // characters or fewer is those characters, so it can be read in one step.
@@ -31,41 +25,19 @@ func textKey(text string) (key uint64) {
 	return key
 }
 
-// eightAt reads eight bytes, the first into the lowest.
-func eightAt(text string, at int) uint64 { return binary.LittleEndian.Uint64([]byte(text[at : at+8])) }
-
-// paddedAt is eightAt with zeros past the end of the text.
-func paddedAt(text string, at int) uint64 {
-	if at+8 <= len(text) {
-		return eightAt(text, at)
-	}
-	var last [8]byte
-	copy(last[:], text[at:])
-	return binary.LittleEndian.Uint64(last[:])
-}
-
-// between sets the high bit of each of eight bytes that lies in a range of ASCII.
-func between(eight uint64, first, last byte) uint64 {
-	low := eight &^ highs
-	return (low + uint64(0x80-first)*ones) &^ (low + uint64(0x7f-last)*ones) &^ eight & highs
-}
-
-// plainWord reads a run of ASCII letters and digits. Most are short, and take no branch on their length.
-func plainWord(text string, at int) (key uint64, end int, hasDigit bool) {
-	if at+8 <= len(text) {
-		eight := eightAt(text, at)
-		digits := between(eight, '0', '9')
-		stops := highs &^ (between(eight|caseBits, 'a', 'z') | digits)
-		length := bits.TrailingZeros64(stops) / 8
-		key, hasDigit = bits.ReverseBytes64(eight|caseBits)>>uint(64-8*length), digits&(stops^(stops-1)) != 0
-		if at += length; stops != 0 {
-			return key, at, hasDigit
-		}
-	}
+// plainWord reads on through ASCII letters and digits.
+func plainWord(text string, at int, key uint64) (_ uint64, end int, hasDigit bool) {
 	for ; at < len(text) && (isLetter(text[at]) || isDigit(text[at])); at++ {
 		key, hasDigit = extend(key, rune(text[at]|0x20)), hasDigit || isDigit(text[at])
 	}
 	return key, at, hasDigit
+}
+
+// firstLetters reads up to eight ASCII letters, with no branch on how many there are.
+func firstLetters(eight swar.Eight) (key uint64, length int) {
+	eight = eight.Lower()
+	length = eight.Between('a', 'z').Run()
+	return eight.Number(length), length
 }
 
 // Join is the key of a phrase, from that of its start (0 if empty) and that of its next token.

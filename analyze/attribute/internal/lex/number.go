@@ -237,8 +237,8 @@ var numberWords = keyed(map[int]string{
 // ReadNumberWords turns "two" to "twelve" into numbers.
 func ReadNumberWords(tokens []Token) {
 	for i := range tokens {
-		if t := &tokens[i]; t.Kind == Word && t.Len() <= len("twelve") && !t.Glued() && (i+1 == len(tokens) || !tokens[i+1].Glued()) {
-			if value := numberWords.Get(t.Key); value > 0 {
+		if t := &tokens[i]; numberWords.Get(t.Key) > 0 && t.Kind == Word && !t.Glued() {
+			if value := numberWords.Get(t.Key); i+1 == len(tokens) || !tokens[i+1].Glued() {
 				t.Kind, t.Value, t.Digits = Number, float64(value), uint8(1+value/10)
 				t.Key = NumberKey(t.Value)
 			}

@@ -2,23 +2,33 @@ package lex
 
 import (
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
 )
 
 // Scanner reads the tokens of a text in order.
 type Scanner struct {
-	text string
-	at   int
-	date float64 // the value of the previous token, if it was a date that names its month
+	text    string
+	at      int
+	date    float64 // the value of the previous token, if it was a date that names its month
+	members bool
 }
 
 // Scan begins to read text.
 func Scan(text string) Scanner { return Scanner{text: text[:min(len(text), math.MaxInt32)]} }
+
+// ScanPayload is Scan, but reads the key of a JSON member as one token.
+// Half of a payload is keys, and this is quicker than reading their words.
+func ScanPayload(text string) Scanner {
+	s := Scan(text)
+	s.members = true
+	return s
+}
 
 // Append appends all the tokens of text.
 func Append(tokens []Token, text string) []Token {
@@ -32,7 +42,42 @@ func Append(tokens []Token, text string) []Token {
 
 // Next reads a token. At the end of the text it returns false, and t holds the last gap.
 func (s *Scanner) Next(t *Token) bool {
-	gap := s.skipGap()
+	text, at, gap := s.text, s.at, Gap(0)
+	for ; uint(at) < uint(len(text)) && marks[text[at]] != 0; at++ {
+		gap |= marks[text[at]]
+	}
+	if s.members && s.member(t, at, gap) {
+		return true
+	}
+	// Most tokens are short words that nothing can follow on from.
+	if len(text)-at > lookAhead {
+		next := text[at:][:lookAhead]
+		key, length := firstLetters(swar.At(next, 0))
+		if length > 0 && endsWord[next[length]] && !continuesWord[next[length+1]] && !isDigit(next[length+2]) {
+			t.Key, t.Value, t.Start, t.End = key, 0, int32(at), int32(at+length)
+			t.Gap, t.Kind, t.Traits, t.Step, t.Digits = gap, Word, Traits(^next[0]>>5)&Capital, 0, 0
+			s.at, s.date = at+length, 0
+			return true
+		}
+	}
+	s.at = at
+	return s.nextOfAnyKind(t, gap)
+}
+
+// lookAhead covers eight letters and what might make a date or a URL of them.
+const lookAhead = 11
+
+var endsWord, continuesWord = func() (ends, continues [256]bool) {
+	for c := range byte(utf8.RuneSelf) {
+		ends[c], continues[c] = !isLetter(c) && !isDigit(c) && c != '\\', isDigit(c) || c == '/'
+	}
+	return ends, continues
+}()
+
+func (s *Scanner) nextOfAnyKind(t *Token, gap Gap) bool {
+	if c := s.peek(s.at); !isDigit(c) && !isLetter(c) {
+		gap |= s.skipGap()
+	}
 	*t = Token{Gap: gap, Start: int32(s.at), End: int32(s.at)}
 	if s.at >= len(s.text) {
 		return false
@@ -44,6 +89,27 @@ func (s *Scanner) Next(t *Token) bool {
 		s.word(t)
 	}
 	t.End = int32(s.at)
+	return true
+}
+
+// member reads the key of `, "unit_price":`, if that is what stands at an offset.
+func (s *Scanner) member(t *Token, start int, gap Gap) bool {
+	text := s.text
+	if gap&^(Space|Newline|Comma|Quote|Open|Close|Colon) != 0 || start == 0 || text[start-1] != '"' {
+		return false
+	}
+	at, key := start, uint64(0)
+	for length := 8; length == 8; at += length {
+		eight := swar.Padded(text, at)
+		if length = (eight.Lower().Between('a', 'z') | eight.Between('_', '_')).Run(); length > 0 {
+			key = key*keyPrime + eight.Number(length)
+		}
+	}
+	if at == start || at+1 >= len(text) || text[at] != '"' || text[at+1] != ':' {
+		return false
+	}
+	t.Kind, t.Key, t.Start, t.End = Member, key, int32(start), int32(at)
+	s.at, s.date = at+1, 0
 	return true
 }
 
@@ -150,7 +216,7 @@ func wideMark(r rune) Gap {
 		return Symbol
 	}
 	switch {
-	case unicode.IsLetter(r):
+	case isHan(r), unicode.IsLetter(r):
 		return 0
 	case unicode.IsSpace(r):
 		return Space
@@ -193,7 +259,8 @@ func (s *Scanner) runeAt(at int) (r rune, size int) {
 // word reads a run of letters and digits.
 func (s *Scanner) word(t *Token) {
 	text := s.text
-	key, at, hasDigit := plainWord(text, s.at)
+	key, length := firstLetters(swar.Padded(text, s.at))
+	key, at, hasDigit := plainWord(text, s.at+length, key)
 	if text[s.at]-'A' < 26 {
 		t.Traits |= Capital
 	}
@@ -247,9 +314,11 @@ func (s *Scanner) wideWord(t *Token) {
 	}
 }
 
+func isHan(r rune) bool { return r >= 0x4e00 && r <= 0x9fff }
+
 // isUnspaced covers Thai to Khmer, kana and Han, and Hangul, whose particles join the word before.
 func isUnspaced(r rune) bool {
-	return r >= 0xe00 && (r < 0x10a0 || r >= 0x1780 && r < 0x1800 || r >= 0x3005 && r < 0xd7b0) && unicode.IsLetter(r)
+	return isHan(r) || r >= 0xe00 && (r < 0x10a0 || r >= 0x1780 && r < 0x1800 || r >= 0x3005 && r < 0xd7b0) && unicode.IsLetter(r)
 }
 
 // unaccented spells U+00E0 to U+017F without accents. A dot keeps the letter as it is.
@@ -278,9 +347,13 @@ func (s *Scanner) url(t *Token) {
 
 // wordAt reads the word at an offset without moving, and without taking it for the start of a date.
 func (s *Scanner) wordAt(at int) (key uint64, end int) {
+	key, length := firstLetters(swar.Padded(s.text, at))
+	if length < 8 && endsWord[s.peek(at+length)] {
+		return key, at + length
+	}
 	ahead := Scanner{text: s.text[:min(len(s.text), at+32)], at: at}
 	t := Token{Start: int32(at)}
-	t.Key, ahead.at, _ = plainWord(ahead.text, at)
+	t.Key, ahead.at, _ = plainWord(ahead.text, at+length, key)
 	if next := ahead.peek(ahead.at); next >= utf8.RuneSelf || next == '\\' {
 		ahead.wideWord(&t)
 	}
@@ -298,30 +371,4 @@ func keyed(lists map[int]string) *Table[int] {
 		}
 	}
 	return NewTable(table)
-}
-
-// Member passes over the key of a JSON member if that comes next, as in `, "unit_price":`.
-// Half of a payload is keys, and this is quicker than reading them as tokens.
-func (s *Scanner) Member() (name string, key uint64, ok bool) {
-	text, at := s.text, s.at
-	for at < len(text) && marks[text[at]]&(Space|Newline|Comma|Quote|Open|Close|Colon) != 0 {
-		at++
-	}
-	if at == 0 || text[at-1] != '"' {
-		return "", 0, false
-	}
-	start := at
-	for more := true; more; {
-		eight := paddedAt(text, at)
-		length := bits.TrailingZeros64(highs&^(between(eight|caseBits, 'a', 'z')|between(eight, '_', '_'))) / 8
-		if length > 0 {
-			key = Join(key, bits.ReverseBytes64(eight)>>uint(64-8*length))
-		}
-		at, more = at+length, length == 8
-	}
-	if at == start || at+1 >= len(text) || text[at] != '"' || text[at+1] != ':' {
-		return "", 0, false
-	}
-	s.at, s.date = at+2, 0
-	return text[start:at], key, true
 }

@@ -17,6 +17,7 @@ const (
 	Code // letters mixed with digits, a version, an address or a URL
 	Date
 	Time
+	Member // the key of a JSON member, which only ScanPayload gives
 )
 
 // Gap is the set of marks between a token and the one before it.

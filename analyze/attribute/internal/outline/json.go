@@ -40,7 +40,9 @@ func (o *Outline) members(v tape.Value, base int, key int32) {
 	start := base + v.Offset()
 	at := place{key, None, Apart}
 	add := func(member tape.Value) {
-		start = len(o.text) - len(strings.TrimLeft(o.text[start:], ", \t\r\n"))
+		if start = tape.SkipSpace(o.text, start); o.text[start] == ',' {
+			start = tape.SkipSpace(o.text, start+1)
+		}
 		if last := o.value(member, base, start, at); v.Kind() == tape.Object || member.Kind() == tape.String {
 			at.before = last
 		}

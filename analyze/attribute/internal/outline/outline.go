@@ -38,11 +38,12 @@ type Sentence struct {
 type Outline struct {
 	Sentences []Sentence
 
-	text   string
-	tokens []lex.Token
-	next   int // the first token that no sentence has passed
-	line   int32
-	doc    tape.Doc
+	text    string
+	tokens  []lex.Token
+	next    int // the first token that no sentence has passed
+	line    int32
+	doc     tape.Doc
+	openers [2][]opener // reused by the text, and by a JSON string in it
 	// notJSONBefore keeps broken JSON from being parsed again at each of its lines.
 	notJSONBefore int
 }
@@ -63,14 +64,15 @@ type place struct {
 
 // take passes the tokens that start before end, and returns those from start on.
 func (o *Outline) take(start, end int) (from, to int) {
-	for o.next < len(o.tokens) && int(o.tokens[o.next].Start) < start {
-		o.next++
+	tokens := o.tokens
+	for from = o.next; from < len(tokens) && int(tokens[from].Start) < start; {
+		from++
 	}
-	from = o.next
-	for o.next < len(o.tokens) && int(o.tokens[o.next].Start) < end {
-		o.next++
+	for to = from; to < len(tokens) && int(tokens[to].Start) < end; {
+		to++
 	}
-	return from, o.next
+	o.next = to
+	return from, to
 }
 
 func (o *Outline) add(from, to, start, end int, at place) int32 {

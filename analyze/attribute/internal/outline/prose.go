@@ -28,23 +28,33 @@ type page struct {
 
 // prose reads Markdown or plain text. Inside a JSON string, newline is the escape.
 func (o *Outline) prose(start, end int, newline string, at place) (last int32) {
-	p := page{outer: at, open: make([]opener, 0, 8)}
+	open := &o.openers[len(newline)-1]
+	p := page{outer: at, open: (*open)[:0]}
 	for start < end {
 		line, _, _ := strings.Cut(o.text[start:end], newline)
-		body := strings.TrimLeftFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '>' })
-		indent := len(line) - len(body)
+		indent := 0
+		for indent < len(line) && (line[indent] == ' ' || line[indent] == '\t' || line[indent] == '>') {
+			indent++
+		}
 		o.line++
 		if next, ok := o.embedded(&p, start+indent, end, newline == "\n"); ok {
 			start = next
 			continue
 		}
-		o.readLine(&p, start+indent, strings.TrimRight(body, " \t\r"), indent)
+		o.readLine(&p, start+indent, trimBlanks(line[indent:]), indent)
 		start += len(line) + len(newline)
 	}
-	if len(p.open) == 0 {
+	if *open = p.open; len(p.open) == 0 {
 		return at.before
 	}
 	return p.open[0].sentence
+}
+
+func trimBlanks(line string) string {
+	for n := len(line); n > 0 && (line[n-1] == ' ' || line[n-1] == '\t' || line[n-1] == '\r'); n-- {
+		line = line[:n-1]
+	}
+	return line
 }
 
 // embedded reads JSON, or passes over reasoning, if either starts here.
@@ -79,7 +89,7 @@ func (o *Outline) readLine(p *page, start int, body string, indent int) {
 		}
 		return
 	}
-	if body[0] == '|' || strings.Count(body, " | ") > 0 && (p.columns != nil || o.ruleFollows(start+len(body))) {
+	if body[0] == '|' || strings.Contains(body, "|") && strings.Contains(body, " | ") && (p.columns != nil || o.ruleFollows(start+len(body))) {
 		o.row(p, start, body)
 		return
 	}
@@ -97,7 +107,9 @@ func (o *Outline) readLine(p *page, start int, body string, indent int) {
 // isRule reports whether a line is empty or only draws one.
 func isRule(body string) bool {
 	for _, r := range body {
-		if !strings.ContainsRune("-=_*|:+ `─┼", r) {
+		switch r {
+		case '-', '=', '_', '*', '|', ':', '+', ' ', '`', '─', '┼':
+		default:
 			return false
 		}
 	}
@@ -161,9 +173,15 @@ func rankOf(body string, indent int) (rank, marker int) {
 
 // numbering is the length of a leading "1. ", "2) " or "**3. ".
 func numbering(body string) int {
-	number := strings.TrimLeft(body, "*(")
-	rest := strings.TrimLeft(number, "0123456789")
-	if digits := len(number) - len(rest); digits == 0 || digits > 5 {
+	start := 0
+	for start < len(body) && (body[start] == '*' || body[start] == '(') {
+		start++
+	}
+	rest := body[start:]
+	for rest != "" && rest[0]-'0' <= 9 {
+		rest = rest[1:]
+	}
+	if digits := len(body) - start - len(rest); digits == 0 || digits > 5 {
 		return 0
 	}
 	for _, end := range [...]string{". ", ") ", ".** ", "、"} {
