@@ -40,6 +40,12 @@ type Finding struct {
 // Explain puts the finding into words. It may read from the trace's log.
 func (f *Finding) Explain() Explanation { return f.explain() }
 
+// Explained is the finding with its words, for a rule of another package.
+func (f Finding) Explained(e Explanation) *Finding {
+	f.explain = func() Explanation { return e }
+	return &f
+}
+
 // CallID is the ID that the finding is about: its call's, or the one that its result claims.
 func (f *Finding) CallID() string {
 	switch {

@@ -22,6 +22,8 @@ type Judge struct {
 	closed    int // turns before this one are judged again only when revised
 	revisions int
 	version   int
+	ended     bool
+	atEnd     func(*trace.Trace) []*Finding
 }
 
 // pass is what the rules share while they look at one trace.
@@ -48,16 +50,19 @@ func (p *pass) report(f Finding, explain func() Explanation) {
 // NewJudge begins to watch a trace. Nothing is judged before Update.
 func NewJudge(t *trace.Trace) *Judge { return &Judge{pass: pass{trace: t}} }
 
+// AtEnd adds a check of the whole trace, which runs when the trace has ended.
+func (j *Judge) AtEnd(check func(*trace.Trace) []*Finding) { j.atEnd = check }
+
 // Trace is the trace being judged.
 func (j *Judge) Trace() *trace.Trace { return j.pass.trace }
 
 // Update judges the turns that have closed or been revised since the last update.
 func (j *Judge) Update() {
 	t := j.pass.trace
-	if j.version == t.Version() {
+	if j.version == t.Version() || j.ended {
 		return
 	}
-	j.version = t.Version()
+	j.version, j.ended = t.Version(), t.Ended
 	j.pass.answers.resume(t)
 	defer j.pass.answers.rest(t)
 	revised := slices.Clone(t.Revisions()[j.revisions:])
@@ -76,6 +81,18 @@ func (j *Judge) Update() {
 			break
 		}
 		j.replace(turn, j.judge(turn))
+	}
+	if t.Ended && j.atEnd != nil {
+		j.add(j.atEnd(t))
+	}
+}
+
+func (j *Judge) add(found []*Finding) {
+	for _, f := range found {
+		j.counts[f.Rule.Severity]++
+	}
+	if j.findings = append(j.findings, found...); len(j.pass.trace.Turns) > 0 {
+		slices.SortStableFunc(j.findings, func(a, b *Finding) int { return cmp.Compare(a.Turn.Index, b.Turn.Index) })
 	}
 }
 

@@ -11,6 +11,14 @@ import (
 //go:embed *.json *.jsonl
 var files embed.FS
 
+// Breaches names the sample that breaks Contract in every way.
+const Breaches = "contract"
+
+// Contract is a contract, in YAML.
+//
+//go:embed contract.yaml
+var Contract string
+
 // Sample is a log.
 type Sample struct{ File, Text string }
 

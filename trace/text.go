@@ -61,6 +61,9 @@ func (s Span) Escaped() Span {
 	return s
 }
 
+// Bounds is where a Place's Record stands in the log, once that is decompressed and in UTF-8.
+func (s Span) Bounds() (offset int64, length int) { return s.offset(), s.Size() }
+
 // IsEmpty reports whether the text is empty.
 func (s Span) IsEmpty() bool { return s.length == 0 }
 

@@ -24,6 +24,8 @@ type Trace struct {
 	Parent *Trace
 	// Gaps are the records within the trace that could not be read.
 	Gaps []Place
+	// Folded reports that the trace was put together from several requests.
+	Folded bool
 	// Patience is how long the reader waited for the calls that have Expired.
 	Patience time.Duration
 	// Ended reports that no more events will come.

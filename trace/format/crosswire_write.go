@@ -105,7 +105,7 @@ func (w *crosswireWriter) quoted(text string) string {
 	if w.Text != nil {
 		text = w.Text(text)
 	}
-	return string(tape.AppendQuoted(nil, text))
+	return tape.Quote(text)
 }
 
 func (w *crosswireWriter) word(name, text string) *crosswireWriter {

@@ -99,7 +99,7 @@ func (r harReader) responseOf(entry tape.Value) tape.Value {
 		r.hooks.Problem(source.Problem{Source: r.name, Line: text.Origin().Line, Cause: "passed over a response body: " + err.Error(), Minor: true})
 		return tape.Value{}
 	}
-	return text.Derive(string(tape.AppendQuoted(nil, decoded))).Unfold()
+	return text.Derive(tape.Quote(decoded)).Unfold()
 }
 
 // decodeHARBody undoes base64 and compression. Polly.js writes a list of chunks, each encoded apart.

@@ -71,6 +71,8 @@ func (r *reader) readRequest(x *exchange) *thread {
 		th = r.startThread(x.dialect, x.sure, x.record)
 		th.held = x.request.held
 		th.instruct(x.request.system)
+	} else {
+		th.Trace().Folded = true
 	}
 	ts.forget(th)
 	th.learn(x.dialect, x.sure)

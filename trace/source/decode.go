@@ -49,6 +49,18 @@ func peek(input io.Reader, count int) ([]byte, io.Reader, error) {
 	return head[:n], io.MultiReader(bytes.NewReader(head[:n]), input), nil
 }
 
+// Decode is the text that the offsets of a log in memory refer to.
+func Decode(raw string) (string, error) {
+	log := FromString("", raw)
+	defer log.Close()
+	input, err := log.decode()
+	if err != nil || log.IsInMemory() {
+		return raw, err
+	}
+	text, err := io.ReadAll(input)
+	return frozen(text), err
+}
+
 // Unpack is the text of a body that may be compressed.
 func Unpack(body []byte) (string, error) {
 	input, _, err := decompress(bytes.NewReader(body))
