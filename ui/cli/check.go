@@ -53,6 +53,7 @@ input could not be judged; otherwise 0.`,
 		RunE: func(_ *cobra.Command, paths []string) error { return f.run(paths) },
 	}
 	f.addReading(command)
+	f.addContract(command)
 	f.addLive(command)
 	f.rules.addTo(command)
 	addChoice(command, &f.format, "format", "the report's format", report.Formats()...)

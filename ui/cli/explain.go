@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/analyze/contract"
 	"github.com/crosswire-tui/crosswire/samples"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
@@ -46,12 +49,24 @@ func listRules() error {
 }
 
 func lessonOf(rule *analyze.Rule) (report.Lesson, error) {
-	sample, _ := samples.Named(rule.Name)
+	name := rule.Name
+	if slices.Contains(contract.Rules(), rule) {
+		name = samples.Breaches
+	}
+	sample, _ := samples.Named(name)
 	traces, err := format.ReadString(sample.File, sample.Text)
 	if err != nil {
 		return report.Lesson{}, err
 	}
-	judge := analyze.NewJudge(traces[0])
+	judge := judgeSample(traces[0])
 	judge.Update()
-	return report.Lesson{Rule: rule, Sample: rule.Name, Example: judge}, nil
+	return report.Lesson{Rule: rule, Sample: name, Example: judge}, nil
+}
+
+// judgeSample holds the one sample that has a contract to it.
+func judgeSample(t *trace.Trace) *analyze.Judge {
+	if terms, err := contract.Parse(samples.Breaches+".yaml", samples.Contract); err == nil && strings.HasPrefix(t.Source, samples.Breaches) {
+		return terms.Judge(t)
+	}
+	return analyze.NewJudge(t)
 }

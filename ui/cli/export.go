@@ -42,6 +42,7 @@ func exportCommand() *cobra.Command {
 		},
 	}
 	f.addReading(command)
+	f.addContract(command)
 	f.output.addTo(command)
 	addChoice(command, &f.Format, "format", "what to write", export.Markdown, export.JSONL)
 	command.Flags().BoolVar(&f.Redact, "redact", false, "replace keys, tokens and e-mail addresses with stand-ins")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crosswire-tui/crosswire/analyze/contract"
 	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace/format"
@@ -20,18 +21,27 @@ import (
 
 // jobFlags say what to read and how to judge it. A command takes the groups of flags that suit it.
 type jobFlags struct {
-	from    string
-	maps    []string
-	follow  bool
-	timeout time.Duration
-	save    string
-	force   bool
-	saving  *savedCopy
+	from     string
+	maps     []string
+	contract string
+	follow   bool
+	timeout  time.Duration
+	save     string
+	force    bool
+	saving   *savedCopy
 }
 
 func (f *jobFlags) addReading(command *cobra.Command) {
-	command.Flags().StringVar(&f.from, "from", "", "read logs as this `FORMAT`, instead of detecting it")
+	f.addFrom(command)
 	command.Flags().StringArrayVar(&f.maps, "map", nil, "read a format of your own: `FIELDS` is id=PATH,tool=PATH,... or a file of such lines")
+}
+
+func (f *jobFlags) addContract(command *cobra.Command) {
+	command.Flags().StringVar(&f.contract, "expect", "", "hold each trace to the contract in this YAML `FILE`")
+}
+
+func (f *jobFlags) addFrom(command *cobra.Command) {
+	command.Flags().StringVar(&f.from, "from", "", "read logs as this `FORMAT`, instead of detecting it")
 	var names []string
 	for _, info := range format.List() {
 		names = append(names, info.Name)
@@ -47,13 +57,13 @@ func (f *jobFlags) addLive(command *cobra.Command) {
 }
 
 func (f *jobFlags) job(paths []string) (job check.Job, err error) {
-	if job.Options, err = f.options(); err != nil {
+	if job, err = f.emptyJob(); err != nil {
 		return job, err
 	}
 	if len(paths) == 0 && isTerminal(os.Stdin) {
 		return job, errors.New("name a log, or pipe one in (crosswire demo opens samples)")
 	}
-	job.Inputs, job.Follow = inputs.Expand(paths, os.Stdin), f.follow
+	job.Inputs = inputs.Expand(paths, os.Stdin)
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			job.Directories = append(job.Directories, path)
@@ -69,6 +79,19 @@ func (f *jobFlags) job(paths []string) (job check.Job, err error) {
 	if err == nil {
 		f.saving = &savedCopy{file: file}
 		job.Inputs[0] = job.Inputs[0].Saved(f.saving)
+	}
+	return job, err
+}
+
+// emptyJob is a job that has no inputs yet.
+func (f *jobFlags) emptyJob() (job check.Job, err error) {
+	job.Follow = f.follow
+	if job.Options, err = f.options(); err != nil || f.contract == "" {
+		return job, err
+	}
+	terms, err := contract.ReadFile(f.contract)
+	if err == nil {
+		job.NewJudge = terms.Judge
 	}
 	return job, err
 }

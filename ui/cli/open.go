@@ -39,11 +39,11 @@ output is not a terminal. Alone, it lists the recent logs of your coding agents.
 		Args: cobra.ArbitraryArgs,
 		RunE: func(_ *cobra.Command, paths []string) error {
 			if len(paths) == 0 && isTerminal(os.Stdin) && isTerminal(os.Stdout) && f.save == "" {
-				options, err := f.options()
+				job, err := f.emptyJob()
 				if err != nil {
 					return err
 				}
-				return showRecent(check.Job{Options: options, Follow: f.follow}, screen)
+				return showRecent(job, screen)
 			}
 			job, err := f.job(paths)
 			if err != nil {
@@ -53,6 +53,7 @@ output is not a terminal. Alone, it lists the recent logs of your coding agents.
 		},
 	}
 	f.addReading(command)
+	f.addContract(command)
 	f.addLive(command)
 	addScreenFlags(command, &screen)
 	return command
@@ -77,7 +78,7 @@ func demoCommand() *cobra.Command {
 }
 
 func showSamples(names []string, screen ui.Options) error {
-	var job check.Job
+	job := check.Job{NewJudge: judgeSample}
 	for _, name := range names {
 		sample, _ := samples.Named(name)
 		job.Inputs = append(job.Inputs, inputs.Text(sample.File, sample.Text))

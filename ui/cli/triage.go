@@ -36,6 +36,7 @@ The exit code is 2 if some input could not be judged, and otherwise 0.`,
 		RunE: func(_ *cobra.Command, paths []string) error { return f.run(paths) },
 	}
 	f.addReading(command)
+	f.addContract(command)
 	f.rules.addTo(command)
 	addChoice(command, &f.format, "format", "the report's format", report.TriageFormats()...)
 	return command

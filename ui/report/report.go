@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/analyze/contract"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
@@ -33,7 +34,7 @@ func Formats() []*Format { return formats }
 func (f *Format) String() string { return f.Name }
 
 // Rules lists every rule that a report may name.
-func Rules() []*analyze.Rule { return analyze.Rules() }
+func Rules() []*analyze.Rule { return append(analyze.Rules(), contract.Rules()...) }
 
 // Summary is what a report ends with.
 type Summary struct {

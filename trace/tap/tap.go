@@ -1,0 +1,150 @@
+// Package tap stands between an MCP client and a stdio server, and records what they say.
+// It serves the command line, and is not part of the supported Go API.
+package tap
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"sync/atomic"
+	"time"
+)
+
+// Tap is one connection.
+type Tap struct {
+	Server *exec.Cmd
+	// In and Out are the client's side.
+	In  io.Reader
+	Out io.Writer
+	// Save is the file that the log is added to.
+	Save  string
+	Alias bool
+	// Complain is told of a failure to record, which never breaks the connection.
+	Complain func(error)
+}
+
+// Run starts the server and relays until it has exited, which Server.ProcessState then tells of.
+func (t *Tap) Run() error {
+	toServer, err := t.Server.StdinPipe()
+	if err != nil {
+		return err
+	}
+	fromServer, serverOut, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, forwarded...)
+	defer signal.Stop(signals)
+	t.Server.Stdout = serverOut
+	err = t.Server.Start()
+	if serverOut.Close(); err != nil {
+		return err
+	}
+	log := newRecorder(t.Save, t.Complain)
+	defer log.close()
+	requests, replies := relay{from: client, log: log}, relay{from: server, log: log}
+	if t.Alias {
+		a := newAliaser()
+		requests.rewrite, replies.rewrite = a.request, a.reply
+	}
+	output := &draining{file: fromServer}
+	relayed := make(chan struct{})
+	go func() {
+		requests.copy(toServer, t.In)
+		toServer.Close()
+	}()
+	go func() {
+		replies.copy(t.Out, output)
+		fromServer.Close()
+		close(relayed)
+	}()
+	err = t.wait(signals)
+	output.drain()
+	<-relayed
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		return nil
+	}
+	return err
+}
+
+func (t *Tap) wait(signals <-chan os.Signal) error {
+	exited := make(chan error, 1)
+	go func() { exited <- t.Server.Wait() }()
+	for {
+		select {
+		case err := <-exited:
+			return err
+		case s := <-signals:
+			if s != brokenPipe {
+				_ = t.Server.Process.Signal(s) // It fails only when the server has just exited.
+			}
+		}
+	}
+}
+
+// draining reads the server's output. Once the server has exited it waits only briefly: a child of its may hold the pipe open.
+type draining struct {
+	file   *os.File
+	exited atomic.Bool
+}
+
+func (d *draining) drain() {
+	d.exited.Store(true)
+	_ = d.file.SetReadDeadline(time.Now().Add(500 * time.Millisecond)) // Where pipes have no deadlines, it waits for the child.
+}
+
+func (d *draining) Read(buffer []byte) (int, error) {
+	if d.exited.Load() {
+		d.drain()
+	}
+	return d.file.Read(buffer)
+}
+
+// relay is one direction of the connection. The log shows the client's view of it.
+type relay struct {
+	from    side
+	log     *recorder
+	rewrite func(line string) string // nil to pass every byte as it comes
+}
+
+func (r relay) copy(to io.Writer, from io.Reader) {
+	buffer := make([]byte, 64<<10)
+	var partial []byte
+	for {
+		n, err := from.Read(buffer)
+		var rewritten []byte
+		for piece := range bytes.Lines(buffer[:n]) {
+			if partial = append(partial, piece...); piece[len(piece)-1] == '\n' {
+				rewritten, partial = r.pass(rewritten, string(partial)), partial[:0]
+			}
+		}
+		if err != nil && len(partial) > 0 {
+			rewritten = r.pass(rewritten, string(partial))
+		}
+		// A line is recorded before it is passed on, so that no reply stands before its request.
+		if r.rewrite == nil {
+			rewritten = buffer[:n]
+		}
+		if _, failure := to.Write(rewritten); err != nil || failure != nil {
+			return
+		}
+	}
+}
+
+func (r relay) pass(out []byte, line string) []byte {
+	if r.from == client {
+		r.log.add(client, line)
+	}
+	if r.rewrite != nil {
+		line = r.rewrite(line)
+		out = append(out, line...)
+	}
+	if r.from == server {
+		r.log.add(server, line)
+	}
+	return out
+}
