@@ -36,7 +36,7 @@ func (tr *Tracer) Answer(turn *trace.Turn) Verdict {
 	}
 	r := tr.begin(turn)
 	defer r.end()
-	if len(r.calls) < 2 && !r.failures || r.isSmallTalk() {
+	if !tr.thorough && !r.hasRivals() || r.isSmallTalk() {
 		return Verdict{Traced: r.quotesFreshResult()}
 	}
 	r.tokenize()
@@ -49,9 +49,21 @@ func (tr *Tracer) Answer(turn *trace.Turn) Verdict {
 	r.readResults(func(s *seen) bool {
 		return slices.Contains(wanted, s.family) && (!r.hasDocument(s) || comparing && s.fresh && s.spelledOut)
 	})
+	traced := slices.ContainsFunc(r.all, func(t term) bool { return t.holdings != none && t.hit == none }) || r.quotesFreshResult()
+	if !tr.thorough && !slices.ContainsFunc(wanted, func(family int32) bool { return !r.isPlainlyRight(family) }) {
+		return Verdict{Traced: traced}
+	}
 	r.bind(wanted)
-	traced := slices.ContainsFunc(r.claims, func(c claim) bool { return c.own != nil || c.rival != nil })
-	return Verdict{Traced: traced || r.quotesFreshResult(), Faults: r.faults()}
+	return Verdict{Traced: traced, Faults: r.faults()}
+}
+
+// hasRivals reports whether any call has failed or could be mistaken for another. If none has, no
+// answer can be faulted: familiesToJudge would list nothing, whatever the answer names.
+func (r *reading) hasRivals() bool {
+	if r.failures || len(r.families) > 1 {
+		return true
+	}
+	return len(r.calls) > 1 && slices.ContainsFunc(r.calls, func(s seen) bool { return r.mayBeMistaken(&s, whole) })
 }
 
 // isSmallTalk spots, before the cost of reading it, an answer with no figure that
@@ -106,7 +118,12 @@ func (r *reading) isWorthJudging(m *mention) bool {
 	if m.family != loners || s.failed() {
 		return true
 	}
-	return s.fresh && m.grade > faint && (len(s.call.Turn.Calls) > 1 || len(s.arguments) == 0 || m.grade == whole && r.hasLookalike(s))
+	return r.mayBeMistaken(s, m.grade)
+}
+
+// mayBeMistaken reports whether a loner, named so surely, could be given another's values.
+func (r *reading) mayBeMistaken(s *seen, named grade) bool {
+	return s.fresh && named > faint && (len(s.call.Turn.Calls) > 1 || len(s.arguments) == 0 || named == whole && r.hasLookalike(s))
 }
 
 // hasLookalike reports whether another fresh loner is asked by the same key about something else.
@@ -137,17 +154,24 @@ func (r *reading) bind(families []int32) {
 	r.Read(r.answer, r.tokens)
 	r.findValues()
 	for _, family := range families {
-		from, _ := slices.BinarySearchFunc(r.mentions, family, byFamily)
-		to, _ := slices.BinarySearchFunc(r.mentions, family+1, byFamily)
-		if from < to {
-			r.bindFamily(r.mentions[from:to])
+		if mentions := r.mentionsOf(family); len(mentions) > 0 {
+			r.bindFamily(mentions)
 		} else if only := r.impliedSubject(); only != none {
 			r.bindImplied(only)
 		}
 	}
 }
 
-func byFamily(m mention, family int32) int { return int(m.family - family) }
+func (r *reading) mentionsOf(family int32) []mention {
+	from, to := 0, len(r.mentions)
+	for from < to && r.mentions[from].family != family {
+		from++
+	}
+	for from < to && r.mentions[to-1].family != family {
+		to--
+	}
+	return r.mentions[from:to]
+}
 
 func (r *reading) bindImplied(call int32) {
 	b := &r.binder

@@ -84,7 +84,7 @@ func (tr *Tracer) newGraftSearch(turn *trace.Turn) *graftSearch {
 func (g *graftSearch) check(s *source) (Graft, bool) {
 	for _, name := range s.arguments {
 		for _, subject := range g.lookupsOf(s, name) {
-			if !g.mayHaveLender(s, subject, name.value) {
+			if !g.thorough && !g.mayHaveLender(s, subject, name.value) {
 				continue
 			}
 			for _, a := range s.arguments {

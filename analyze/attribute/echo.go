@@ -21,14 +21,14 @@ func isMeasure(key string) bool {
 }
 
 // openingEcho finds a sibling's argument in the opening of a payload that does not hold the call's own.
-func openingEcho(s *source, siblings []*source, head string, pairs *pairSet, own argument) (best echo) {
+func (w *swapSearch) openingEcho(s *source, siblings []*source, head string, own argument) (best echo) {
 	const shortest = 3
 	if len(own.value) < shortest {
 		return echo{}
 	}
 	for _, sibling := range siblings {
 		theirs := sibling.counterpart(s, own)
-		if len(theirs) < shortest || !pairs.mayHold(theirs) {
+		if len(theirs) < shortest || !w.thorough && !w.pairs.mayHold(theirs) {
 			continue
 		}
 		at := indexWhole(head, theirs)

@@ -58,7 +58,7 @@ func (tr *Tracer) Swaps(turn *trace.Turn) []Swap {
 	w := swapSearch{Tracer: tr, turn: turn, earlier: tr.trace.Calls[max(0, first-recentCalls):first]}
 	var swaps []Swap
 	for _, call := range turn.Calls {
-		if call.Result == nil || !w.hasSibling(call) {
+		if call.Result == nil || !w.thorough && !w.hasSibling(call) {
 			continue
 		}
 		if e, ok := w.foreignEcho(call); ok && w.confirms(call, e) {
@@ -158,7 +158,7 @@ func (w *swapSearch) search(s *source) echo {
 			w.pairs.fill(start)
 			paired = true
 		}
-		if e := openingEcho(s, siblings, start, &w.pairs, own); e.source != nil && (best.source == nil || e.at < best.at) {
+		if e := w.openingEcho(s, siblings, start, own); e.source != nil && (best.source == nil || e.at < best.at) {
 			best = e
 		}
 	}

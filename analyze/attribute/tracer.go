@@ -28,6 +28,8 @@ type Tracer struct {
 	reading reading
 	doc     tape.Doc
 	pairs   pairSet
+	// thorough turns the screens off, so that a test can show that they change nothing.
+	thorough bool
 }
 
 // Idle tracers wait here, each with the cache of its last trace. A log may keep thousands

@@ -32,8 +32,9 @@ func isDay(month, day int) bool { return month >= 1 && month <= 12 && day >= 1 &
 
 // skip passes over the first of the options that stands at an offset.
 func (s *Scanner) skip(at int, options ...string) int {
+	c := s.peek(at)
 	for _, option := range options {
-		if s.peek(at) == option[0] && strings.HasPrefix(s.text[at:], option) {
+		if c == option[0] && strings.HasPrefix(s.text[at:], option) {
 			return at + len(option)
 		}
 	}
@@ -93,8 +94,11 @@ func (s *Scanner) unspacedDate(t *Token, month, end int) bool {
 
 // dayFirst reads "20 May", "20th of May 2031", "20. Mai" or "20 de mayo".
 func (s *Scanner) dayFirst(t *Token, day, end int) bool {
+	if day < 1 || day > 31 {
+		return false
+	}
 	at := s.skip(end, "st", "nd", "rd", "th", "er", ".")
-	if day < 1 || day > 31 || s.peek(at) != ' ' {
+	if s.peek(at) != ' ' {
 		return false
 	}
 	key, end := s.wordAt(s.skip(at, " of ", " de ", " "))
@@ -108,12 +112,16 @@ func (s *Scanner) dayFirst(t *Token, day, end int) bool {
 
 // monthFirst reads on from a word, if it is the month of "May 20th, 2031".
 func (s *Scanner) monthFirst(t *Token) {
+	month := months.Get(t.Key)
+	if month == 0 {
+		return
+	}
 	at := s.skip(s.at, " ", ". ")
 	day, end := s.digitsAt(at)
 	if at == s.at || end-at > 2 || s.peek(end) == ':' && isDigit(s.peek(end+1)) {
 		return
 	}
-	if month := months.Get(t.Key); isDay(month, day) {
+	if isDay(month, day) {
 		s.endDate(t, month, day, s.skip(end, "st", "nd", "rd", "th"))
 	}
 }

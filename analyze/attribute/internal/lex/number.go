@@ -51,8 +51,9 @@ func (s *Scanner) numeral(t *Token) {
 
 // digitsAt reads a run of digits. The value is right for short runs only.
 func (s *Scanner) digitsAt(at int) (value, end int) {
-	for end = at; isDigit(s.peek(end)); end++ {
-		value = (value*10 + int(s.text[end]-'0')) & math.MaxInt32
+	text := s.text
+	for end = at; uint(end) < uint(len(text)) && isDigit(text[end]); end++ {
+		value = (value*10 + int(text[end]-'0')) & math.MaxInt32
 	}
 	return value, end
 }

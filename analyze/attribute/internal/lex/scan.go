@@ -2,6 +2,7 @@ package lex
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -33,9 +34,9 @@ func ScanPayload(text string) Scanner {
 // Append appends all the tokens of text.
 func Append(tokens []Token, text string) []Token {
 	for s := Scan(text); ; {
-		tokens = append(tokens, Token{})
-		if !s.Next(&tokens[len(tokens)-1]) {
-			return tokens[:len(tokens)-1]
+		n := len(tokens)
+		if tokens = slices.Grow(tokens, 1)[:n+1]; !s.Next(&tokens[n]) {
+			return tokens[:n]
 		}
 	}
 }
@@ -46,7 +47,7 @@ func (s *Scanner) Next(t *Token) bool {
 	for ; uint(at) < uint(len(text)) && marks[text[at]] != 0; at++ {
 		gap |= marks[text[at]]
 	}
-	if s.members && s.member(t, at, gap) {
+	if s.members && gap&(Open|Comma) != 0 && s.member(t, at, gap) {
 		return true
 	}
 	// Most tokens are short words that nothing can follow on from.
@@ -101,11 +102,11 @@ func (s *Scanner) member(t *Token, start int, gap Gap) bool {
 	at, key := start, uint64(0)
 	for length := 8; length == 8; at += length {
 		eight := swar.Padded(text, at)
-		if length = (eight.Lower().Between('a', 'z') | eight.Between('_', '_')).Run(); length > 0 {
+		if length = eight.Letterlike().Run(); length > 0 {
 			key = key*keyPrime + eight.Number(length)
 		}
 	}
-	if at == start || at+1 >= len(text) || text[at] != '"' || text[at+1] != ':' {
+	if at == start || at+1 >= len(text) || text[at] != '"' || text[at+1] != ':' || text[at-1] == '\\' {
 		return false
 	}
 	t.Kind, t.Key, t.Start, t.End = Member, key, int32(start), int32(at)

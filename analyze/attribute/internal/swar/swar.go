@@ -53,6 +53,10 @@ func (e Eight) Between(first, last byte) Marks {
 	return Marks((low + Eight(0x80-first)*ones) &^ (low + Eight(0x7f-last)*ones) &^ e & highs)
 }
 
+// Letterlike marks ASCII letters and the underscore, and no digit, space or quote. It is quicker than
+// Between, and also marks a few rare signs, and the first byte of a character beyond ASCII.
+func (e Eight) Letterlike() Marks { return Marks(e << 1 & highs) }
+
 // zeros marks the first zero byte, and perhaps others after it.
 func (e Eight) zeros() Marks { return Marks((e - ones) &^ e & highs) }
 
