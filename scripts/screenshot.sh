@@ -1,19 +1,62 @@
 #!/bin/sh
-# Draws docs/screen.svg from the real program. Needs Go and tmux.
+# Draws docs/screen.svg and docs/overview.svg from the real program. Needs Go, awk and tmux.
 set -eu
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 terminal() { tmux -u -f /dev/null -S "$work/socket" "$@"; }
 trap 'terminal kill-server 2>/dev/null || true; rm -rf "$work"' EXIT
 
+# draw NAME WIDTH HEIGHT TEXT ARGUMENTS: draws the screen once it shows TEXT.
+draw() {
+	terminal new-session -d -s "$1" -c "$work" -x "$2" -y "$3" \
+		"env -u NO_COLOR -u CI TERM=tmux-256color ./crosswire $5 --theme dark"
+	tries=0
+	until terminal capture-pane -t "$1" -p | grep -q "$4"; do
+		tries=$((tries + 1))
+		[ "$tries" -lt 300 ] || { echo "screenshot: $1 never showed $4" >&2; exit 1; }
+		sleep 0.1
+	done
+	terminal capture-pane -t "$1" -e -N -p | go run ./scripts/svg >"$work/$1.svg"
+	mv "$work/$1.svg" "docs/$1.svg"
+}
+
+# runs DIRECTORY: writes a night of made-up runs, with three faults planted among them.
+runs() {
+	mkdir "$1"
+	awk -v directory="$1" '
+	function chance(percent) { seed = seed * 16807 % 2147483647; return seed % 1000 < 10 * percent }
+	function event(fields) {
+		chance(0); now += 20 + seed % 380
+		printf "{%s,\"timestamp\":%.0f}\n", fields, now >file
+	}
+	function say(role, text) { event("\"role\":\"" role "\",\"content\":\"" text "\"") }
+	function call(id, tool, city) { event("\"tool_call_id\":\"" id "\",\"tool\":\"" tool "\",\"arguments\":{\"city\":\"" city "\"}") }
+	function result(id, status, text) { event("\"tool_call_id\":\"" id "\",\"status\":\"" status "\",\"content\":\"" text "\"") }
+	BEGIN {
+		seed = 1; split("Lisbon Oslo Cairo Lima Perth Quito Turin", cities)
+		sunny = "sunny, 31 degrees"; wet = "drizzle, 14 degrees"
+		for (n = 0; n < 10000; n++) {
+			file = sprintf("%s/run-%04d.jsonl", directory, n); now = 1773450000000 + n * 1500
+			a = cities[1 + n % 7]; b = cities[1 + (n + 3) % 7]
+			say("user", "Book " a " or " b ", whichever is warmer")
+			call("call_1", "get_weather", a); call("call_2", "get_weather", b)
+			reversed = chance(30)
+			if (reversed) result("call_2", "ok", wet)
+			result("call_1", "ok", sunny)
+			if (!reversed) result("call_2", "ok", wet)
+			swapped = reversed && n > 3000 && n < 5500 && chance(30)
+			say("assistant", a ": " (swapped ? wet : sunny) ".\\n" b ": " (swapped ? sunny : wet) ".")
+			call("call_3", "book_hotel", swapped ? b : a)
+			if (n < 8000 || !chance(3)) { if (chance(2)) result("call_3", "error", "no rooms"); else result("call_3", "ok", "held") }
+			say("user", "Pay for it")
+			call("call_4", "charge_card", swapped ? b : a); result("call_4", "ok", "paid")
+			if (chance(0.2)) result("call_4", "ok", "paid")
+			close(file)
+		}
+	}'
+}
+
 go build -o "$work/crosswire" .
-terminal new-session -d -x 100 -y 28 \
-	"env -u NO_COLOR -u CI TERM=tmux-256color '$work/crosswire' demo misattributed-value --theme dark"
-tries=0
-until terminal capture-pane -p | grep -q Cause; do
-	tries=$((tries + 1))
-	[ "$tries" -lt 50 ] || { echo "screenshot: the debugger did not show a finding" >&2; exit 1; }
-	sleep 0.1
-done
-terminal capture-pane -e -N -p | go run ./scripts/svg >"$work/screen.svg"
-mv "$work/screen.svg" docs/screen.svg
+draw screen 100 28 Cause "demo misattributed-value"
+runs "$work/runs"
+draw overview 160 31 "10000 traces · 40000 calls" runs

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/crosswire-tui/crosswire/internal/plain"
@@ -21,10 +22,14 @@ type answerPane struct {
 
 	// The layout, which is for one width.
 	width  int
+	reach  int // how many bytes of a long answer are laid out so far
 	rows   []styled.Line
 	rowOf  []int // for each value
 	source *batch
 }
+
+// firstReach is enough text for any screen, and quick to lay out.
+const firstReach = 64 << 10
 
 // forget drops the layout if its turn is one of those from an index on.
 func (p *answerPane) forget(from int) {
@@ -56,7 +61,7 @@ func (p *answerPane) follow() {
 		turn = p.nearest(from-1, -1)
 	}
 	if turn != p.turn {
-		p.turn, p.top, p.stale = turn, 0, true
+		p.turn, p.top, p.reach, p.stale = turn, 0, firstReach, true
 	}
 	if p.stale && turn != nil {
 		p.values = valuesOf(p.judge.At(turn), p.judge.Origins(turn))
@@ -72,14 +77,14 @@ func (p *answerPane) hasValues() bool {
 }
 
 func (p *answerPane) lay(width int) {
-	p.width, p.rows, p.source, p.rowOf = width, nil, nil, make([]int, len(p.values))
+	p.width, p.rows, p.source, p.rowOf = width, nil, nil, slices.Repeat([]int{math.MaxInt32}, len(p.values))
 	if p.turn == nil || width == 0 {
 		return
 	}
-	for _, line := range p.theme.prose(p.trace.Head(p.turn.Text, documentLimit), p.values, styled.Style{}) {
+	for _, line := range p.theme.prose(p.trace.Head(p.turn.Text, p.reach), p.values, styled.Style{}) {
 		p.rows = slices.AppendSeq(p.rows, line.Wrap(width-marginWidth-1, hang(line)))
 	}
-	if p.turn.Text.Size() > documentLimit {
+	if p.turn.Text.Size() > p.reach && !p.hasMore() {
 		p.rows = append(p.rows, p.remainder())
 	}
 	for y, row := range slices.Backward(p.rows) {
@@ -88,6 +93,16 @@ func (p *answerPane) lay(width int) {
 				p.rowOf[max(span.Tag, -span.Tag)-1] = y
 			}
 		}
+	}
+}
+
+func (p *answerPane) hasMore() bool { return p.reach < min(p.turn.Text.Size(), documentLimit) }
+
+// extend lays out more of the answer until it has a screen of rows past one.
+func (p *answerPane) extend(row func() int) {
+	for p.hasMore() && row() >= len(p.rows)-2*p.height {
+		p.reach = min(4*p.reach, documentLimit)
+		p.lay(p.width)
 	}
 }
 
@@ -123,6 +138,7 @@ func (p *answerPane) draw(width, height int) []styled.Line {
 	if p.selection != p.revealed {
 		p.choose(max(0, p.current()))
 		if at := p.current(); at >= 0 {
+			p.extend(func() int { return p.rowOf[at] })
 			p.show(p.rowOf[at], len(p.rows), height-1)
 		}
 		p.revealed = p.selection
@@ -165,7 +181,11 @@ func (p *answerPane) caption(width int) styled.Line {
 		traced = plain.Count(len(p.values), "value") + " marked with the call that each came from"
 	}
 	left := styled.Text(fmt.Sprintf("   line %d · %s", p.turn.Place.Line, traced), p.theme.dim)
-	return styled.Spread(left, styled.Text(" "+p.position(len(p.rows))+" ", p.theme.dim), width)
+	position := p.position(len(p.rows))
+	if p.hasMore() {
+		position += "+"
+	}
+	return styled.Spread(left, styled.Text(" "+position+" ", p.theme.dim), width)
 }
 
 func (p *answerPane) act(a action) {
@@ -188,7 +208,9 @@ func (p *answerPane) act(a action) {
 
 // scroll keeps the selection among the visible values, if there are any.
 func (p *answerPane) scroll(rows int) {
-	p.top += rows
+	if p.top += rows; p.turn != nil {
+		p.extend(func() int { return p.top })
+	}
 	from, to := p.limit(len(p.rows), p.height)
 	isVisible := func(row int) bool { return from <= row && row < to }
 	if at := p.current(); at < 0 || !isVisible(p.rowOf[at]) {

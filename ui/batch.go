@@ -153,8 +153,11 @@ func (b *batch) caption() styled.Line {
 	right := styled.Text(plain.Count(len(b.results), "result")+", "+order, b.theme.dim)
 	if b.slowest < 0 && len(b.results) > 0 {
 		right = right.Add(" · no times", b.theme.dim)
-	} else if b.observed {
-		right = right.Add(" · "+observedMark+" observed", b.theme.dim)
+	} else if remark := styled.Text(" · "+observedMark+" observed", b.theme.dim); b.observed {
+		if right.Width()+remark.Width() >= b.resultWidth {
+			right = styled.Text(plain.Count(len(b.results), "result"), b.theme.dim)
+		}
+		right = styled.Join(right, remark)
 	}
 	return styled.Join(left.Fit(b.callWidth+b.wireWidth+3), right)
 }

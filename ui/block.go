@@ -80,8 +80,8 @@ func (b *block) addText() {
 	name, style, limit := b.speaker()
 	b.values = valuesOf(b.scene.judge.At(b.turn), nil)
 	size := 8 * (limit + 1) * max(1, b.width)
-	if len(b.values) > 0 {
-		size = documentLimit
+	if last := len(b.values) - 1; last >= 0 {
+		size = b.reach(b.values[last].finding.Sentence.End + size)
 	}
 	rows, cut := b.wrap(b.scene.trace.Head(b.turn.Text, size), style, limit), b.turn.Text.Size() > size
 	if len(rows) > limit && len(b.values) > 0 {
@@ -102,6 +102,15 @@ func (b *block) addText() {
 	for _, row := range kept {
 		b.rows, name = append(b.rows, proseRow{label: name, text: row}), nil
 	}
+}
+
+// reach is how many bytes of the log hold so much of the turn's text, which escapes make longer.
+func (b *block) reach(decoded int) int {
+	size := decoded
+	for size < min(b.turn.Text.Size(), documentLimit) && len(b.scene.trace.Head(b.turn.Text, size)) < decoded {
+		size *= 2
+	}
+	return min(size, documentLimit)
 }
 
 // wrap lays out text without its empty lines. Unless it has values, it stops one row past limit.

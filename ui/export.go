@@ -48,9 +48,6 @@ func exportName(t *trace.Trace, format export.Format, nth int) string {
 	stem := filepath.Base(t.Source)
 	stem = unfitForName.ReplaceAllString(strings.TrimSuffix(stem, filepath.Ext(stem)), "-")
 	stem = cmp.Or(strings.Trim(stem[:min(len(stem), longest)], "-"), "trace")
-	if t.Line > 1 {
-		stem += fmt.Sprintf("-line%d", t.Line)
-	}
 	if nth > 1 {
 		stem += fmt.Sprintf("-%d", nth)
 	}

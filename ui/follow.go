@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/trace"
 )
 
@@ -32,7 +33,7 @@ func (d *debugger) hold(reading bool) {
 	d.settled, d.awaited, d.following = true, nil, d.following && !reading
 }
 
-// keepUp selects the latest thing in the trace.
+// keepUp selects the latest thing in the trace, or an error or warning of its turn.
 func (d *debugger) keepUp() {
 	if d.trace.Ended && !d.settled && d.clock.now.Sub(d.opened) < glance {
 		d.following, d.selection = false, d.opening()
@@ -49,7 +50,12 @@ func (d *debugger) keepUp() {
 	} else if len(turn.Results) > 0 {
 		on = selectResult(turn, turn.Results[len(turn.Results)-1])
 	}
-	d.selection = d.withFinding(on)
+	for _, f := range d.judge.At(turn) {
+		if f.Rule.Severity > analyze.Note && d.shows(selectFinding(f)) {
+			on = selectFinding(f)
+		}
+	}
+	d.selection = on
 }
 
 // bookmark is a place in a trace that outlasts the trace.

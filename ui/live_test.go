@@ -109,7 +109,9 @@ func TestASecondConversationLeavesAReaderAlone(t *testing.T) {
 	input.says(chat(1))
 	u.waitsFor("Question 1").rests(glance)
 	input.says(chat(2))
-	u.waitsFor("esc 2 traces").sees("[1 Wires]").presses("esc").sees("[2 Traces]", "Question 2")
+	u.waitsFor("esc 2 traces")
+	input.Close()
+	u.waitsFor("input ended").sees("[1 Wires]").presses("esc").sees("[2 Traces]", "Question 2")
 }
 
 func TestARewrittenFileReopensAtTheSamePlace(t *testing.T) {

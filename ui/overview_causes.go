@@ -14,13 +14,10 @@ import (
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 )
 
-// listCauses gives the causes of errors and warnings. Where there are none, the notes take their place.
+// listCauses gives the causes of errors and warnings. Where there are none, the notes take their place, unless the user came to pick a recent log.
 func (o *overview) listCauses() []triage.Cause {
-	if len(o.report.Causes) > 0 {
-		// Causes that weigh the same are in the order of their traces.
-		return slices.SortedStableFunc(slices.Values(o.report.Causes), func(a, b triage.Cause) int {
-			return cmp.Or(b.Traces-a.Traces, int(b.Severity)-int(a.Severity), o.index.witnesses[a.Key]-o.index.witnesses[b.Key])
-		})
+	if len(o.report.Causes) > 0 || o.recent {
+		return o.breakTies(o.report.Causes)
 	}
 	var notes []triage.Cause
 	for _, rule := range analyze.Rules() {
@@ -33,6 +30,18 @@ func (o *overview) listCauses() []triage.Cause {
 	}
 	slices.SortStableFunc(notes, func(a, b triage.Cause) int { return b.Traces - a.Traces })
 	return notes
+}
+
+// breakTies lets traces take turns among causes that weigh the same, so that one bad trace does not fill the list.
+func (o *overview) breakTies(causes []triage.Cause) []triage.Cause {
+	witnesses, turn, shown := o.index.witnesses, map[triage.Key]int{}, map[int]int{}
+	for _, c := range causes {
+		turn[c.Key] = shown[witnesses[c.Key]]
+		shown[witnesses[c.Key]]++
+	}
+	return slices.SortedStableFunc(slices.Values(causes), func(a, b triage.Cause) int {
+		return cmp.Or(b.Traces-a.Traces, int(b.Severity)-int(a.Severity), turn[a.Key]-turn[b.Key], witnesses[a.Key]-witnesses[b.Key])
+	})
 }
 
 // remarks say what the causes leave out, so that silence is not read as proof.
@@ -98,7 +107,9 @@ func (o *overview) causeLines(c triage.Cause, width, rows int) []styled.Line {
 	}
 	first := styled.Join(count).Add(c.Headline(), look.strong)
 	facts := styled.Text(spellShare(c), styled.Style{})
-	if !c.First.IsZero() {
+	if !c.First.IsZero() && rows == 1 {
+		facts = styled.Join(styled.Text("first "+o.spellTime(c.First)+" · ", look.dim), facts)
+	} else if !c.First.IsZero() {
 		facts = facts.Add(" · "+o.period(c.First, c.Last), styled.Style{})
 	}
 	if rows == 1 {

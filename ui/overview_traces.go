@@ -44,6 +44,7 @@ func (o *overview) drawTraces(width, height int) []styled.Line {
 		s := o.session.Summary(o.index.rows[i].Item())
 		// A column never narrows, so that scrolling does not shake the list.
 		o.columns.name = max(o.columns.name, styled.Text(o.traceName(s), look.dim).Width())
+		o.columns.time = max(o.columns.time, len(o.spellTime(s.Time)))
 		o.columns.calls = max(o.columns.calls, digits(s.Calls))
 		o.columns.rules = max(o.columns.rules, len(o.spellRules(s)))
 	}
@@ -54,11 +55,14 @@ func (o *overview) drawTraces(width, height int) []styled.Line {
 }
 
 // traceColumns are the widest cells that have been shown.
-type traceColumns struct{ name, calls, rules int }
+type traceColumns struct{ name, time, calls, rules int }
 
 func (o *overview) traceName(s session.Summary) string {
-	if o.recent {
+	switch {
+	case o.recent:
 		return s.Format // agents name their files by ID
+	case o.session.IsOneLog():
+		return cmp.Or(s.ID, fmt.Sprintf("line %d", s.Line))
 	}
 	return o.shortName(s.Source, s.Line)
 }
@@ -87,8 +91,8 @@ func (o *overview) traceLine(s session.Summary, width int) styled.Line {
 	}
 	nameWidth := min(o.columns.name, width*3/8)
 	line := styled.Join(styled.Text(symbol+" ", style), styled.Tail(o.traceName(s), styled.Style{}, nameWidth).Fit(nameWidth+1))
-	if timeWidth := len(o.spellTime(o.report.First)); timeWidth > 0 {
-		line = line.Add(fmt.Sprintf(" %-*s", timeWidth, o.spellTime(s.Time)), look.dim)
+	if o.columns.time > 0 {
+		line = line.Add(fmt.Sprintf(" %-*s", o.columns.time, o.spellTime(s.Time)), look.dim)
 	}
 	line = line.Add(fmt.Sprintf("  %*d %-5s  ", o.columns.calls, s.Calls, strings.Fields(plain.Count(s.Calls, "call"))[1]), look.dim)
 	// Titles line up where there is room for that.

@@ -102,6 +102,9 @@ func (t *theme) marks(text string, values []value) []mark {
 	}
 	marked := map[*analyze.Finding]bool{}
 	for i, v := range values {
+		if v.Start >= len(text) {
+			break
+		}
 		if f := v.finding; f != nil && !marked[f] {
 			marked[f] = true
 			marks = append(marks, mark{start: f.Sentence.Start, end: f.Sentence.End, style: t.wrong, tag: -(i + 1)})

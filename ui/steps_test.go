@@ -33,6 +33,14 @@ func TestAValueLeadsToItsPlaceInThePayload(t *testing.T) {
 		presses("esc").sees("[3 Answer]").isOn("137")
 }
 
+func TestALongAnswerIsLaidOutAsFarAsItIsRead(t *testing.T) {
+	filler := strings.Repeat(`Some more w\u00f6rds.\n`, 20_000)
+	u := opensText(t, strings.Replace(fixture(t, "swapped.json"), "418 tubes", `418 tubes\n`+filler+"The end.", 1))
+	u.presses("3").sees("+\n").doesNotSee("The end.").presses("G").sees("The end.")
+	opensText(t, strings.Replace(fixture(t, "swapped.json"), "- **Ghent**", filler+"- **Ghent**", 1)).
+		isOn("Ghent: [418]²").presses("3").isOn("Ghent: [418]²")
+}
+
 func TestARangeIsOneValue(t *testing.T) {
 	log := strings.NewReplacer(`{\"units\": 418, \"price\": 6.95}`, "about 410-425 left", "418 tubes", "410–425 tubes").Replace(fixture(t, "swapped.json"))
 	opensText(t, log).presses("3").isOn("[410–425]²").presses("enter").seesMarked("410-425")

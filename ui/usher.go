@@ -74,8 +74,8 @@ func (u *usher) sync() {
 func (u *usher) chooseOpening(first int) {
 	d, isOpen := u.top().(*debugger)
 	switch {
-	case u.mains > 1 && isOpen && !d.listed && (u.settled || u.clock.live && u.clock.now.Sub(d.opened) >= glance):
-		u.latecomers = true
+	case u.mains > 1 && isOpen && !d.listed && (u.settled || u.session.Progress().Live && u.clock.now.Sub(d.opened) >= glance):
+		u.settled, u.latecomers = true, true
 	case u.settled:
 	case u.mains > 1:
 		u.settled = true

@@ -127,5 +127,5 @@ func (s *Session) Subagent(parent *trace.Trace, call *trace.Call) (*analyze.Judg
 			}
 		}
 	}
-	return nil, fmt.Errorf("the log of subagent %s is not beside this one: open both to see it", plain.Excerpt(referral.ID, 40))
+	return nil, fmt.Errorf("the log of subagent %s is not beside this one: open both together", plain.Excerpt(referral.ID, 12))
 }

@@ -100,6 +100,17 @@ func TestADirectory(t *testing.T) {
 	}
 }
 
+func TestATitleIsWhatTheUserSaid(t *testing.T) {
+	for messages, want := range map[string]string{
+		`{"role":"user","content":"<context>x</context>"},{"role":"user","content":"Fix\nit"}`: "Fix it",
+		`{"role":"user","content":"<b>Only this</b>"},{"role":"assistant","content":"Yes"}`:    "<b>Only this</b>",
+	} {
+		if got := FromText("log", "["+messages+"]").Summary(0).Title; got != want {
+			t.Errorf("the title is %q, want %q", got, want)
+		}
+	}
+}
+
 func profileCounts(s *Session) (counts []int) {
 	for _, traces := range s.Profiles() {
 		counts = append(counts, traces)

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -137,14 +138,21 @@ func describe(judge *analyze.Judge, tools *toolSet) Summary {
 	}
 }
 
+// title passes over what a harness says in the user's name, which comes in tags, unless there is nothing else.
 func title(t *trace.Trace) string {
 	const length, searched = 76, 20
+	tagged := ""
 	for _, turn := range t.Turns[:min(len(t.Turns), searched)] {
-		if turn.Role == trace.User && !turn.Text.IsEmpty() {
-			return strings.Clone(plain.Excerpt(t.Head(turn.Text, 4*length), length))
+		if turn.Role != trace.User {
+			continue
 		}
+		text := plain.Excerpt(t.Head(turn.Text, 4*length), length)
+		if text != "" && text[0] != '<' {
+			return strings.Clone(text)
+		}
+		tagged = cmp.Or(tagged, text)
 	}
-	return ""
+	return strings.Clone(tagged)
 }
 
 // toolSet is the sorted names of the tools among a trace's first calls.
