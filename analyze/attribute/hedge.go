@@ -35,17 +35,39 @@ func (r *reading) isHedged(s *suspect) bool {
 	// "than Oslo's 15" and "than the 15 in Oslo" still give Oslo a value.
 	ref := &r.binder.referents[s.referent]
 	named := s.tie == direct && ref.from >= start && ref.to <= end && r.cues(start, min(ref.from, s.from)).Has(cue.Comparison)
-	return before.Has(cue.Negation) || before.Has(cue.Comparison|cue.Elsewhere) && !named || r.isDifference(s, end)
+	return before.Has(cue.Negation) || before.Has(cue.Comparison|cue.Elsewhere) && !named ||
+		r.cues(s.to, end).Has(cue.Denial) || r.isDifference(s, end) || r.isRelative(s, start) || r.isPartOfSubject(s)
 }
 
-// adjustTie loosens the tie across a "whereas", and tightens it for an "It" that starts a line.
+// isRelative recognises "two days after 4 May", "below 131" and "less sunny".
+func (r *reading) isRelative(s *suspect, clauseStart int32) bool {
+	if r.tokens[s.from].After(hardMarks) {
+		return false
+	}
+	relations := cue.Bound
+	if r.isWordy(s.value) {
+		relations = cue.Margin
+	}
+	return cue.Ending(r.tokens[clauseStart:s.from]).Has(relations)
+}
+
+// isPartOfSubject recognises "12 of the invoices".
+func (r *reading) isPartOfSubject(s *suspect) bool {
+	ref := &r.binder.referents[s.referent]
+	return r.tokens[s.from].Kind == lex.Number && ref.from > s.to && ref.from-s.to <= 2 && cue.At(r.tokens[s.to:ref.from]).Has(cue.Partitive)
+}
+
+// adjustTie loosens the tie across a "whereas" or a semicolon, and tightens it for an "It" that starts a line.
 func (r *reading) adjustTie(s *suspect, from int32) {
 	ref := &r.binder.referents[s.referent]
 	if s.tie == distant && r.Sentences[s.sentence].Before == ref.sentence && cue.Of(&r.tokens[from]).Has(cue.Pronoun) && r.tokens[from].Len() <= len("its") {
 		s.tie = carried
 	}
 	for at := max(from, ref.to); s.tie == direct && at < s.from; at++ {
-		if cue.Of(&r.tokens[at]).Has(cue.Contrast) && !cue.Of(&r.tokens[at+1]).Has(cue.Pronoun) {
+		word := cue.Of(&r.tokens[at])
+		// "; the worst is 7" starts afresh, and "; total 7" goes on.
+		afresh := r.tokens[at].After(lex.Semicolon) && word.Has(cue.Filler) && !word.Has(cue.Pronoun|cue.Conjunction)
+		if afresh || word.Has(cue.Contrast) && !cue.Of(&r.tokens[at+1]).Has(cue.Pronoun) {
 			s.tie = distant
 		}
 	}

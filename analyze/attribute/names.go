@@ -77,8 +77,8 @@ func (s *source) addArgument(a argument, tokens []lex.Token) {
 		}
 		s.names = append(s.names, n)
 	}
-	if len(s.arguments) <= 2 && len(tokens) == 1 && tokens[0].Kind == lex.Word && a.value[0]-'a' < 26 && len(a.value) > 3 {
-		s.addInflections(a.value)
+	if len(s.arguments) <= 2 && len(tokens) == 1 && tokens[0].Kind == lex.Word && len(a.value) > 3 {
+		s.addInflections(a.value, &tokens[0])
 	}
 	if _, address, isURL := strings.Cut(a.value, "://"); isURL && len(tokens) == 1 {
 		s.addParts(address, lex.Append(tokens[:0], address))
@@ -95,8 +95,14 @@ func shortSpelling(word *lex.Token, text string) string {
 	return ""
 }
 
-// addInflections adds "credit note" and "credit notes" for "creditNote".
-func (s *source) addInflections(noun string) {
+// addInflections adds "credit note" and "credit notes" for "creditNote", and the genitive "Zürichs" for "Zürich".
+func (s *source) addInflections(noun string, word *lex.Token) {
+	if noun[0]-'a' >= 26 {
+		if genitive := lex.WithS(word.Key); word.Is(lex.Capital) && noun[len(noun)-1] >= 'a' {
+			s.names = append(s.names, name{phrase: phrase{genitive, genitive, 1, 0}, grade: partial, proper: true})
+		}
+		return
+	}
 	singular := strings.Join(keyWords(noun), " ")
 	for _, form := range [...]string{singular, singular + "s"} {
 		var scratch [4]lex.Token

@@ -189,7 +189,10 @@ func (r *reading) cues(from, to int32) (found cue.Set) {
 		if spot := &r.spots[at]; spot.phrase != none && r.tokens[at].Is(lex.Capital) {
 			at += spot.length - 1
 		} else if !r.startsProperName(at) {
-			found |= cue.At(r.tokens[at:to])
+			jobs := cue.At(r.tokens[at:to])
+			if found |= jobs; jobs.Has(cue.Idiom) {
+				at++
+			}
 		}
 	}
 	return found

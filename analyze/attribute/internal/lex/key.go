@@ -40,6 +40,9 @@ func firstLetters(eight swar.Eight) (key uint64, length int) {
 	return eight.Number(length), length
 }
 
+// WithS is the key of a word with an s at its end.
+func WithS(key uint64) uint64 { return extend(key, 's') }
+
 // Join is the key of a phrase, from that of its start (0 if empty) and that of its next token.
 func Join(phrase, next uint64) uint64 {
 	return bits.RotateLeft64(phrase*keyPrime, 23)*keyPrime + next

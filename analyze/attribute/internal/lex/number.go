@@ -89,7 +89,8 @@ type groups struct {
 func (s *Scanner) groupsAt(at int) groups {
 	_, end := s.digitsAt(at)
 	g := groups{end: end, head: end - at, headEnd: end, leadingZero: s.text[at] == '0'}
-	inList := s.peek(at-1) == ',' && isDigit(s.peek(at-2))
+	// The comma of "1,2,3" or of "P-204,168" parts two cells.
+	inList := s.peek(at-1) == ',' && isDigit(s.peek(at-2)) || (s.peek(at-1) == '-' || s.peek(at-1) == '_') && isLetter(s.peek(at-2))
 	for g.end+1 < len(s.text) && g.count < 8 {
 		separator, size := rune(s.text[g.end]), 1
 		if separator >= utf8.RuneSelf {

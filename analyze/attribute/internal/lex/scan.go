@@ -83,10 +83,9 @@ func (s *Scanner) nextOfAnyKind(t *Token, gap Gap) bool {
 	if s.at >= len(s.text) {
 		return false
 	}
-	if isDigit(s.text[s.at]) {
+	if c := s.text[s.at]; isDigit(c) {
 		s.numeral(t)
-	} else {
-		s.date = 0
+	} else if s.date = 0; isLetter(c) || !s.wideNumber(t) {
 		s.word(t)
 	}
 	t.End = int32(s.at)
@@ -217,7 +216,7 @@ func wideMark(r rune) Gap {
 		return Symbol
 	}
 	switch {
-	case isHan(r), unicode.IsLetter(r):
+	case isHan(r), unicode.IsLetter(r), wideDigit(r) != 0:
 		return 0
 	case unicode.IsSpace(r):
 		return Space
