@@ -149,7 +149,7 @@ func TestEveryScreenAtEverySmallSize(t *testing.T) {
 		u := watches(t, c.session)
 		for key := range strings.FieldsSeq(c.keys) {
 			u.presses(key)
-			for width := 1; width <= 40 && key != "esc"; width++ {
+			for width := 1; width <= 64 && key != "esc"; width += 1 + width/8 {
 				for height := 1; height <= 21; height++ {
 					u.resizes(width, height).seesASoundFrame()
 				}

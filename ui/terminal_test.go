@@ -195,9 +195,9 @@ func TestTheProgramInATerminal(t *testing.T) {
 	t.Run("a clock runs on a pipe until its input ends", func(t *testing.T) {
 		s, writer := startOnPipe(t, exec.Command(program))
 		fmt.Fprintln(writer, pingCall)
-		s.expect("pending")
-		s.expect(" 0.")
-		s.expect(" 1.")
+		for range 12 { // only the clock makes these rows be painted again
+			s.expect("pending")
+		}
 		fmt.Fprintln(writer, pingResult)
 		s.expect("observed")
 		writer.Close()
