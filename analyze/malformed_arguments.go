@@ -73,7 +73,7 @@ func argumentFault(doc *tape.Doc, text string) (pattern Pattern, detail string) 
 	switch {
 	case err != nil && err.Cut:
 		return argumentsCut, "they are cut off"
-	case err != nil && err.TooDeep:
+	case err != nil && (err.TooDeep || err.TooMany):
 		return "", ""
 	case err != nil:
 		return notJSON, fmt.Sprintf("at byte %d, %s", err.Offset+1, plain.Line(err.Error()))

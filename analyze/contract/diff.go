@@ -68,7 +68,7 @@ func Diff(before, after Run) (changes []Change, reordered bool) {
 	}
 	// Equal calls are paired with the most alike first, so that three rolls of a die in another order are no change.
 	for _, key := range []func(*step) string{
-		func(s *step) string { return fmt.Sprint(s.key, s.batch, "\x00", s.payload) },
+		func(s *step) string { return fmt.Sprint(s.key, s.batch, s.status, "\x00", s.payload) },
 		func(s *step) string { return s.key + "\x00" + s.payload },
 		func(s *step) string { return s.key },
 	} {

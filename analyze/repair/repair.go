@@ -4,7 +4,6 @@ package repair
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,8 +49,8 @@ func Log(name, text string, o Options) (Outcome, error) {
 		if pass == 0 {
 			outcome.Problems = problems
 		}
-		if len(traces) == 0 && pass == 0 {
-			return outcome, errors.Join(asErrors(problems)...)
+		if len(traces) == 0 && pass == 0 && problems != nil {
+			return outcome, problems[0]
 		}
 		editor, changes := edit.New(outcome.Text), []Remark(nil)
 		outcome.Unrepaired, outcome.Open = nil, nil
@@ -75,14 +74,6 @@ func read(name, text string, options format.Options) (traces []*trace.Trace, pro
 		Problem: func(p source.Problem) { problems = append(problems, p) },
 	})
 	return traces, problems
-}
-
-func asErrors(problems []source.Problem) []error {
-	errs := make([]error, len(problems))
-	for i, p := range problems {
-		errs[i] = p
-	}
-	return errs
 }
 
 // obstacle says why nothing in a trace can be changed, or is empty.

@@ -35,14 +35,18 @@ func history(random *rand.Rand, faulty bool) (items []item, kept []string) {
 		var calls, early, late []string
 		for _, n := range random.Perm(1 + random.IntN(4)) {
 			id := fmt.Sprintf("call_%d_%d_x%dq", batch, n, random.Uint32())
-			switch calls = append(calls, id); {
-			case sometimes():
+			fault := -1
+			if calls = append(calls, id); faulty {
+				fault = random.IntN(6)
+			}
+			switch fault {
+			case 0:
 				continue
-			case sometimes():
+			case 1:
 				early = append(early, strings.ToUpper(id))
-			case sometimes():
+			case 2:
 				early = append(early, id, id)
-			case sometimes():
+			case 3:
 				late = append(late, id)
 			default:
 				early = append(early, id)

@@ -117,7 +117,7 @@ func (c *converter) parenthesised(depth int) bool {
 		return true
 	}
 	*c = start
-	return c.sequence("[", ']', "]", func() bool { return c.value(depth + 1) })
+	return c.sequence("[", ')', "]", func() bool { return c.value(depth + 1) })
 }
 
 // opaque is an enum's <Role.USER: 'user'>, which stands for its value, or an <object at 0x1>, which is text.

@@ -13,6 +13,9 @@ import (
 // MaxDepth is the deepest nesting that Parse accepts, so walkers may recurse.
 const MaxDepth = 1000
 
+// MaxValues is the most keys and values that Parse accepts. Each takes 16 bytes, however short its text.
+const MaxValues = 12_000_000
+
 type node struct {
 	start, end uint32
 	next       uint32 // the node after this one's last descendant
@@ -40,8 +43,8 @@ type SyntaxError struct {
 	Offset int
 	// Cut reports that the text ended early, so more of it might parse.
 	Cut bool
-	// TooDeep reports nesting beyond MaxDepth.
-	TooDeep bool
+	// TooDeep reports nesting beyond MaxDepth, and TooMany more than MaxValues.
+	TooDeep, TooMany bool
 	want    string
 	found   string
 }
@@ -50,6 +53,8 @@ func (e *SyntaxError) Error() string {
 	switch {
 	case e.Cut:
 		return "the JSON is cut off"
+	case e.TooMany:
+		return fmt.Sprintf("the JSON holds more than %d million values", MaxValues/1_000_000)
 	case e.TooDeep:
 		return fmt.Sprintf("the JSON is nested more than %d levels deep", MaxDepth)
 	}
@@ -89,6 +94,9 @@ func (d *Doc) ParsePrefix(text string) (end int, err *SyntaxError) {
 	d.cursor, d.Origin = lineCursor{}, Origin{}
 	at := 0
 	for {
+		if len(d.nodes) > MaxValues {
+			return 0, &SyntaxError{Offset: at, TooMany: true}
+		}
 		var complete bool
 		if at, complete, err = d.value(SkipSpace(text, at)); err != nil {
 			return 0, err

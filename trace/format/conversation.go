@@ -122,11 +122,12 @@ func (c *conversation) add(m *message, index int, key string) {
 		}
 	}
 	turn := trace.TurnEvent{Role: m.role, Time: m.time, Place: place}
-	if m.role == trace.Assistant {
+	switch m.role {
+	case trace.Assistant:
 		if turn.Key = key; key == "" {
 			turn.Key = c.newKey()
 		}
-	} else if m.role == trace.Tool {
+	case trace.Tool:
 		turn.Role = trace.User
 	}
 	flush := func() {

@@ -194,11 +194,12 @@ func (r *reader) readEventMessage(record tape.Value) bool {
 	m := &events.message
 	m.reset(record)
 	m.role, m.time = role, r.timeOf(record)
-	if role == trace.Tool {
+	switch {
+	case role == trace.Tool:
 		decodeOpenAIResult(record, m)
-	} else if record.Has("tool_calls") {
+	case record.Has("tool_calls"):
 		decodeOpenAIAssistant(record, m)
-	} else {
+	default:
 		sayContent(m, record.First("content", "text", "message"))
 	}
 	c := events.conversations.named(key, record)

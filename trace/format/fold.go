@@ -119,7 +119,8 @@ func (ts *threads) continuation(o outline, key string) (*thread, int) {
 			}
 			from := at + 1 + th.sinceCall
 			if call.id != th.anchor {
-				for from = at; from > 0 && o.messages[from-1].role == trace.Assistant; from-- {
+				for from = at; from > 0 && o.messages[from-1].role == trace.Assistant; {
+					from--
 				}
 			} else if len(th.replied) == 0 && th.replyText == "" && from >= len(o.messages) {
 				continue

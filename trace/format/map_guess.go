@@ -54,7 +54,7 @@ func (g *guess) considerMembers(object tape.Value, path string, depth int) {
 // match gives a member to the field whose hints fit it best, and reports whether that takes its whole value.
 func (g *guess) match(key, path string, value tape.Value) (taken bool) {
 	name := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(key))
-	for _, f := range []field{conversationField, argumentsField, resultField, idField, statusField, timeField, toolField} {
+	for _, f := range []field{conversationField, statusField, argumentsField, resultField, idField, timeField, toolField} {
 		rank := slices.IndexFunc(fieldHints[f], func(hint string) bool {
 			return name == hint || len(hint) > 2 && strings.Contains(name, hint) || hint == "id" && strings.HasSuffix(name, hint)
 		})

@@ -67,7 +67,7 @@ func answerOpenCodeCalls(out *message, from int, aborted bool) {
 	results := len(out.parts)
 	for i := from; i < results; i++ {
 		state := out.parts[i].at.Get("state")
-		status := trace.OK
+		var status trace.Status
 		switch reason := state.Get("error").Str(); {
 		case out.parts[i].kind != callPart:
 			continue

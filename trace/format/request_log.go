@@ -127,8 +127,8 @@ func (ts *threads) remember(th *thread) {
 	// Many runs may open with one prompt. Each is then known by its IDs, or is among the latest.
 	const alike = 64
 	if th.history != 0 {
-		same := append(ts.byHistory[th.history], th)
-		ts.byHistory[th.history] = same[max(0, len(same)-alike):]
+		same := ts.byHistory[th.history]
+		ts.byHistory[th.history] = append(same[max(0, len(same)+1-alike):], th)
 	}
 	for id := range th.knownIDs {
 		ts.byCall[id] = th

@@ -66,8 +66,9 @@ func (a *spanAgent) readTalk(s *span, talk spanTalk) {
 		a.readSent(&talk.input[i], &in)
 	}
 	// The model was asked to go on without these calls' results.
+	running := slices.Collect(maps.Values(a.running))
 	for _, call := range in.open {
-		if call.Result == nil && !slices.Contains(slices.Collect(maps.Values(a.running)), call) {
+		if call.Result == nil && !slices.Contains(running, call) {
 			a.Defer(call, false)
 			a.MoveOn()
 		}
@@ -192,10 +193,11 @@ func (a *spanAgent) startTool(s *span) *trace.Call {
 	}
 	var call *trace.Call
 	for _, test := range tests {
-		if at := slices.IndexFunc(a.waiting, test); at >= 0 && call == nil {
+		if at := slices.IndexFunc(a.waiting, test); at >= 0 {
 			call = a.waiting[at]
 			a.Name(call, run.id)
 			a.Start(call, s.start)
+			break
 		}
 	}
 	if call == nil {

@@ -9,7 +9,7 @@ import (
 const (
 	blockSize = 256 << 10
 	// maxRecord is the most that one line or JSON value may take.
-	maxRecord = 512 << 20
+	maxRecord = 256 << 20
 )
 
 // buffer holds the unscanned text. It only ever appends to its memory or moves
@@ -28,7 +28,7 @@ type buffer struct {
 // fill reads once, so that a live input is never waited for while there is text to scan.
 func (b *buffer) fill() {
 	if len(b.memory) == cap(b.memory) {
-		size := max(blockSize, 2*len(b.rest))
+		size := max(blockSize, min(2*len(b.rest), max(len(b.rest), maxRecord)+blockSize))
 		if left := b.hint - b.offset; b.hint > 0 && left >= int64(len(b.rest)) {
 			// One byte more than a file holds lets the next read find its end.
 			size = int(min(int64(size), left+1))

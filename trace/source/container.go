@@ -3,6 +3,7 @@ package source
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"strings"
 
@@ -56,9 +57,12 @@ type containerLog struct {
 
 func (c *containerLog) Read(buffer []byte) (int, error) {
 	for c.err == nil && (c.out.Len() == 0 || c.out.Len() < len(buffer) && c.hasLine()) {
-		var line string
-		if line, c.err = c.lines.ReadString('\n'); line != "" {
-			c.unwrap(line)
+		// A runtime's lines are far shorter than the buffer. Any other line passes as it is.
+		line, err := c.lines.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			c.out.Write(line)
+		} else if c.err = err; len(line) > 0 {
+			c.unwrap(string(line))
 		}
 	}
 	if c.out.Len() == 0 {

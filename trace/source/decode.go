@@ -19,6 +19,9 @@ func (l *Log) decode() (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	if compressed {
+		input = &expansion{input: input, packed: &l.meter}
+	}
 	input, transcoded, err := toUTF8(input)
 	if err != nil {
 		return nil, err
@@ -92,10 +95,31 @@ func decompress(input io.Reader) (_ io.Reader, compressed bool, err error) {
 		return unpacking{"gzip", unpacked}, true, nil
 	case bytes.Equal(head, []byte{0x28, 0xb5, 0x2f, 0xfd}), len(head) == 4 && head[0]&0xf0 == 0x50 && string(head[1:]) == "\x2a\x4d\x18":
 		// With one decoder it starts no goroutine, so it needs no Close.
-		unpacked, err := zstd.NewReader(input, zstd.WithDecoderConcurrency(1))
+		unpacked, err := zstd.NewReader(input, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxRecord))
 		return unpacking{"zstd", unpacked}, true, err
 	}
 	return input, false, nil
+}
+
+// Logs shrink some tens of times when compressed. What grows far more than that would only fill the disk.
+const (
+	expansionGrace = 1 << 30
+	maxExpansion   = 250
+)
+
+type expansion struct {
+	input    io.Reader
+	packed   *meter
+	unpacked int64
+}
+
+func (e *expansion) Read(buffer []byte) (int, error) {
+	if e.unpacked > expansionGrace+maxExpansion*e.packed.count.Load() {
+		return 0, fmt.Errorf("the data unpacks to over %d GB and %d times its size; if it is a real log, unpack it first", expansionGrace>>30, maxExpansion)
+	}
+	n, err := e.input.Read(buffer)
+	e.unpacked += int64(n)
+	return n, err
 }
 
 // unpacking names the compression in its errors.

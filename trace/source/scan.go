@@ -49,7 +49,8 @@ func (l *Log) Next(records []Record) ([]Record, error) {
 		if l.feed != nil {
 			s.live, s.arrived = true, l.feed.arrived
 		}
-		for start := s.offset; s.rest != "" && (s.offset-start < blockSize || len(s.records) == len(records)) && s.step(); {
+		for start, more := s.offset, true; more && s.rest != "" && (s.offset-start < blockSize || len(s.records) == len(records)); {
+			more = s.step()
 		}
 		switch {
 		case len(s.records) > len(records):

@@ -155,7 +155,7 @@ func brokenCause(text string, line int, err *tape.SyntaxError) string {
 	lines := strings.Count(strings.TrimRight(before, "\r\n"), "\n")
 	atLineEnd := strings.HasPrefix(text[err.Offset:], "\n")
 	switch {
-	case err.TooDeep:
+	case err.TooDeep, err.TooMany:
 		return err.Error()
 	case lines == 0 && (err.Cut || atLineEnd):
 		return "the JSON is cut off at the end of the line"

@@ -159,8 +159,9 @@ func withProperty(root, name, property string) string {
 		return extended
 	}
 	root = extend(tape.Parse(root))
-	for i := 0; i < len(references); i++ {
-		group, definition, _ := strings.Cut(strings.TrimPrefix(references[i], "#/"), "/")
+	for followed := 0; followed < len(references); { // Following one may add more.
+		group, definition, _ := strings.Cut(strings.TrimPrefix(references[followed], "#/"), "/")
+		followed++
 		if definitions := tape.Parse(root).Get(group); definitions.Has(definition) {
 			root = tape.With(root, group, tape.With(definitions.Raw(), definition, extend(definitions.Get(definition))))
 		}

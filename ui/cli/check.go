@@ -97,7 +97,7 @@ func (f *checkFlags) run(paths []string) error {
 	if summary.AtLeast(digest.Severity(f.failOn)) == 0 {
 		return failure
 	}
-	exitCodeOf(failure)
+	_ = exitCodeOf(failure) // It is told of, but findings decide the code.
 	return found
 }
 

@@ -62,4 +62,6 @@ func versionName() string {
 	return version
 }
 
-func complain(message string) { fmt.Fprintln(os.Stderr, "crosswire:", plain.Text(message)) }
+func complain(message string) {
+	fmt.Fprintln(os.Stderr, "crosswire:", strings.ReplaceAll(plain.Text(message), "\n", `\n`))
+}

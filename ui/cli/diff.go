@@ -64,9 +64,10 @@ func printDiff(paths []string, before, after []contract.Run) error {
 		differences, reordered = differences+len(changes), reordered || shuffled
 		for _, c := range changes {
 			path, line := paths[1], c.After
-			if c.Kind == contract.Dropped {
+			switch c.Kind {
+			case contract.Dropped:
 				path, line = paths[0], c.Before
-			} else if c.Kind == contract.Moved {
+			case contract.Moved:
 				moves++
 			}
 			fmt.Fprintf(out, "%s:%d: %s: %s\n", plain.Line(path), line, c.Kind, c.Text)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace/source"
@@ -26,7 +25,7 @@ func (ps *problems) tell(p source.Problem) {
 		}
 		p.Cause = "skipped: " + p.Cause
 	}
-	complain(strings.ReplaceAll(p.Error(), "\n", `\n`))
+	complain(p.Error())
 	if p.Advice != "" {
 		complain(p.Advice)
 	}

@@ -26,8 +26,9 @@ type Live struct {
 	changed []*analyze.Judge
 	traces  map[*analyze.Judge]*liveTrace
 	// said is what was printed of each file, so that one read again does not repeat it.
-	said  map[string]map[saying]bool
-	timer *time.Timer
+	said   map[string]map[saying]bool
+	totals map[string]digest.Totals // of each file's ended traces
+	timer  *time.Timer
 }
 
 type liveTrace struct {
@@ -51,7 +52,7 @@ type saying struct {
 
 // NewLive prints to a report in the text format.
 func NewLive(w *Writer, keep digest.Filter, lock sync.Locker) *Live {
-	return &Live{w: w, keep: keep, lock: lock, traces: map[*analyze.Judge]*liveTrace{}, said: map[string]map[saying]bool{}}
+	return &Live{w: w, keep: keep, lock: lock, traces: map[*analyze.Judge]*liveTrace{}, said: map[string]map[saying]bool{}, totals: map[string]digest.Totals{}}
 }
 
 // Grown is told of a trace that has changed.
@@ -86,12 +87,15 @@ func (l *Live) Ended(judge *analyze.Judge) {
 	state := cmp.Or(l.traces[judge], &liveTrace{})
 	l.print(judge, state)
 	delete(l.traces, judge)
-	l.w.count(digest.TotalsOf(judge, l.keep))
+	totals := digest.TotalsOf(judge, l.keep)
+	totals.Add(l.totals[judge.Trace().Source])
+	l.totals[judge.Trace().Source] = totals
 }
 
 // Superseded forgets the traces of a file that will be read again.
 func (l *Live) Superseded(name string) {
 	maps.DeleteFunc(l.traces, func(judge *analyze.Judge, _ *liveTrace) bool { return judge.Trace().Source == name })
+	delete(l.totals, name)
 	for said := range l.said[name] {
 		l.said[name][said] = true
 	}
@@ -145,10 +149,13 @@ func (l *Live) isNews(name string, f digest.Finding) bool {
 	return !earlier
 }
 
-// Close stops printing.
+// Close stops printing, and adds what it has counted to the report.
 func (l *Live) Close() {
 	l.lock.Lock()
 	defer l.lock.Unlock()
+	for _, totals := range l.totals {
+		l.w.count(totals)
+	}
 	if l.changed = nil; l.timer != nil {
 		l.timer.Stop()
 	}
