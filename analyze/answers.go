@@ -27,7 +27,7 @@ type answers struct {
 
 func (a *answers) resume(t *trace.Trace) { a.tracer = attribute.New(t) }
 
-func (a *answers) rest(*trace.Trace) {
+func (a *answers) rest() {
 	a.tracer.Release()
 	a.tracer = nil
 }

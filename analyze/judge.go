@@ -64,7 +64,7 @@ func (j *Judge) Update() {
 	}
 	j.version, j.ended = t.Version(), t.Ended
 	j.pass.answers.resume(t)
-	defer j.pass.answers.rest(t)
+	defer j.pass.answers.rest()
 	revised := slices.Clone(t.Revisions()[j.revisions:])
 	j.revisions += len(revised)
 	slices.SortFunc(revised, func(a, b *trace.Turn) int { return cmp.Compare(a.Index, b.Index) })

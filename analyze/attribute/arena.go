@@ -15,9 +15,8 @@ type arena[T any] struct{ used []T }
 
 // room is an empty list with space for at least n. Pass it to keep once it is filled.
 func (a *arena[T]) room(n int) []T {
-	const largestBlock = 256 << 10
 	if cap(a.used)-len(a.used) < n {
-		a.used = make([]T, 0, max(n, min(4*cap(a.used), largestBlock/int(unsafe.Sizeof(a.used[0])))))
+		a.used = make([]T, 0, max(n, min(2*cap(a.used), a.largestBlock())))
 	}
 	return a.used[len(a.used):]
 }
@@ -31,7 +30,13 @@ func (a *arena[T]) keep(list []T) []T {
 }
 
 // reset reuses the block. None of its lists may be in use.
-func (a *arena[T]) reset() { a.used = a.used[:0] }
+func (a *arena[T]) reset() {
+	if a.used = a.used[:0]; cap(a.used) > a.largestBlock() {
+		a.used = nil
+	}
+}
+
+func (a *arena[T]) largestBlock() int { return maxCachedBytes / int(unsafe.Sizeof(a.used[0])) }
 
 // textArena holds decoded texts. Its strings change after a reset, so clone any that is reported.
 type textArena struct{ arena[byte] }

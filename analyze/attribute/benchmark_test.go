@@ -37,6 +37,7 @@ func judge(b *testing.B, s *script) {
 			tracer.Grafts(turn)
 			tracer.Answer(turn)
 		}
+		tracer.Release()
 	}
 }
 

@@ -33,6 +33,12 @@ func TestExchangedPayloadsAreFound(t *testing.T) {
 		"plain text":      pair(`{"q":"ghent"}`, `Forecast for Lille: rain`, `{"q":"lille"}`, `Forecast for Ghent: fog`),
 		"a repr":          pair(`{"user":"ines"}`, `User(user='olu', age=3)`, `{"user":"olu"}`, `User(user='ines', age=4)`),
 		"JSON in JSON":    pair(`{"p":{"sym":"AB"}}`, `[{"text":"{\"sym\": \"CD\"}"}]`, `{"p":{"sym":"CD"}}`, `[{"text":"{\"sym\": \"AB\"}"}]`),
+		"YAML":            pair(`{"pod":"cart-7f9"}`, "kind: Pod\npod: auth-2c1\n", `{"pod":"auth-2c1"}`, "kind: Pod\npod: cart-7f9\n"),
+		"XML":             pair(`{"sku":"HX-220"}`, `<item sku="KM-815"/>`, `{"sku":"KM-815"}`, `<item sku="HX-220"/>`),
+		"Chinese":         pair(`{"城市":"青岛"}`, `大连今天多云`, `{"城市":"大连"}`, `青岛今天有雨`),
+		"escaped Chinese": pair(`{"q":"青岛"}`, `{"q":"\u5927\u8fde"}`, `{"q":"大连"}`, `{"q":"\u9752\u5c9b"}`),
+		"errors":          pair(`{"path":"/srv/a.yml"}`, `No such file: /srv/b.yml`, `{"path":"/srv/b.yml"}`, `No such file: /srv/a.yml`),
+		"a table":         pair(`{"sym":"KTRA"}`, "sym,price\nVLMX,12", `{"sym":"VLMX"}`, "sym,price\nKTRA,40"),
 		"opposite routes": pair(`{"from":"a","to":"b"}`, `{"from":"b","to":"a"}`, `{"from":"b","to":"a"}`, `{"from":"a","to":"b"}`),
 	} {
 		if got := swapsIn(ask("?").batch(lookups...).trace(t)); !slices.Equal(got, []string{"1<2", "2<1"}) {
@@ -52,6 +58,13 @@ func TestResultsThatOnlyMentionSiblingsAreLeftAlone(t *testing.T) {
 		"conversion":  pair(`{"n":1,"unit":"mi"}`, `{"value":1.6,"unit":"km"}`, `{"n":8,"unit":"km"}`, `{"value":5,"unit":"mi"}`),
 		"redirect":    pair(`{"city":"Bombay"}`, `{"city":"Mumbai"}`, `{"city":"Mumbai"}`, `{"city":"Mumbai"}`),
 		"links":       pair(`{"path":"a.md"}`, `To build it, read b.md first.`, `{"path":"b.md"}`, `Go back to a.md when done.`),
+		"opponents":   pair(`{"team":"Ajax"}`, `Next match: against Feyenoord`, `{"team":"Feyenoord"}`, `Next match: against Ajax`),
+		"synonyms":    pair(`{"word":"big"}`, `Synonyms: large, huge`, `{"word":"large"}`, `Synonyms: big, huge`),
+		"neighbours":  pair(`{"country":"Spain"}`, `["Portugal","France"]`, `{"country":"Portugal"}`, `["Spain"]`),
+		"followers":   pair(`{"user":"ines"}`, `{"followers":[{"user":"olu"}]}`, `{"user":"olu"}`, `{"followers":[{"user":"ines"}]}`),
+		"imports":     pair(`{"module":"orders"}`, `import billing`, `{"module":"billing"}`, `import orders`),
+		"similar":     pair(`{"id":"m41"}`, `{"similar":[{"id":"m77"},{"id":"m90"}]}`, `{"id":"m77"}`, `{"similar":[{"id":"m41"},{"id":"m12"}]}`),
+		"partner":     pair(`{"id":"u41"}`, `{"partner":{"id":"u77"}}`, `{"id":"u77"}`, `{"partner":{"id":"u41"}}`),
 		"longer ID":   pair(`{"q":"T-100"}`, `Ticket T-1000 is similar`, `{"q":"T-1000"}`, `Ticket T-10001 is similar`),
 	} {
 		if got := swapsIn(ask("?").batch(lookups...).trace(t)); got != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
+	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
 // identityWords end the keys under which a result says what it is about.
@@ -14,6 +15,12 @@ var identityWords = []string{"id", "name", "title", "symbol", "ticker", "code", 
 // relationWords make a key point at something else.
 var relationWords = []string{"parent", "child", "next", "previous", "prev", "related", "other", "to", "from", "by", "of", "manager", "owner",
 	"partner", "spouse", "friend", "peer", "nearest", "opposite", "opponent", "replica", "primary", "backup", "duplicate", "link", "linked", "translation", "translated", "result"}
+
+// kinWords name the lists and objects in which a result describes others of its own kind.
+var kinWords = []string{"parent", "child", "children", "related", "similar", "recommended", "recommendation", "alternative", "manager", "partner", "spouse",
+	"friend", "follower", "following", "peer", "neighbor", "neighbour", "nearby", "opponent", "replica", "duplicate", "link", "linked", "dependency", "dependencie"}
+
+func isKin(word string) bool { return slices.Contains(kinWords, word) }
 
 // isMeasure recognises the keys under which a conversion gives back the opposite of what it was given.
 func isMeasure(key string) bool {
@@ -96,7 +103,10 @@ func valueAfterKey(text string) (string, bool) {
 	}
 	if quote := rest[0]; quote == '"' || quote == '\'' {
 		value, _, closed := strings.Cut(rest[1:], string(quote))
-		return strings.TrimRight(value, `\`), closed
+		if value = strings.TrimRight(value, `\`); strings.Contains(value, `\u`) {
+			value = tape.Unescape(value)
+		}
+		return value, closed
 	}
 	if end := strings.IndexAny(rest, ",;})]\n\\"); end >= 0 {
 		rest = rest[:end]
@@ -129,6 +139,9 @@ func mayBeEcho(head string, at int, own argument, theirs string) bool {
 	if len(strings.TrimSpace(head)) <= len(theirs)+2 {
 		return false // the result of a translation or a lookup
 	}
+	if isAboutKin(head, at) || isWholeReply(head, at, theirs) {
+		return false
+	}
 	if words := keyWords(keyBefore(head, at)); len(words) > 0 && isStructured(head) {
 		asked := keyWords(own.key)
 		related := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(relationWords, word) && !slices.Contains(asked, word) })
@@ -145,6 +158,40 @@ func mayBeEcho(head string, at int, own argument, theirs string) bool {
 		return !strings.Contains(text, strings.ToLower(own.value))
 	}
 	return indexWhole(text, strings.ToLower(own.value)) < 0
+}
+
+// isAboutKin reports whether an offset lies in a part such as "followers". Two results may name each other there.
+func isAboutKin(text string, at int) bool {
+	for depth := 0; at > 0; {
+		switch at--; text[at] {
+		case '}', ']':
+			depth++
+		case '{', '[':
+			if depth > 0 {
+				depth--
+			} else if slices.ContainsFunc(keyWords(keyBefore(text, at)), isKin) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isWholeReply reports whether a name is what the result says, and not what it says something about: an
+// item of a bare list, or in plain text a word that ends the result or follows a label such as "Synonyms:".
+func isWholeReply(head string, at int, name string) bool {
+	if isStructured(head) {
+		before := strings.TrimRight(head[:at], " \n\\\"'")
+		return !strings.Contains(head, ":") && (strings.HasSuffix(before, "[") || strings.HasSuffix(before, ","))
+	}
+	if hasDigit(name) || strings.ContainsAny(name, "/.") {
+		return false
+	}
+	after, label := head[at+len(name):], keyWords(keyBefore(head, at))
+	if len(label) > 0 && slices.Contains(identityWords, label[len(label)-1]) {
+		return false
+	}
+	return !hasDigit(head) && (flatten(after) == "" || len(label) > 0 && strings.HasPrefix(after, ","))
 }
 
 // leadOf is the key, or the last two words, before an offset. Results of one tool introduce their subject in the same words.

@@ -74,6 +74,11 @@ func (tr *Tracer) begin(turn *trace.Turn) *reading {
 }
 
 func (r *reading) end() {
+	// A tracer may be reused for as long as the program runs, so it keeps no room for a freak answer.
+	const reusable = 1 << 14
+	if max(cap(r.tokens), cap(r.calls), cap(r.hits), cap(r.Sentences), cap(r.holdings)/4) > reusable {
+		*r = reading{}
+	}
 	clear(r.calls)
 	r.turn, r.answer, r.flat, r.told = nil, "", nil, ""
 }

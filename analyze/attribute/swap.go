@@ -150,7 +150,7 @@ func (w *swapSearch) search(s *source) echo {
 		if keyed && value == "" {
 			continue
 		}
-		if asker := w.asker(s, siblings, argument{own.key, value}); asker != nil && fits(asker, s, head) {
+		if asker := w.asker(s, siblings, argument{own.key, value}); asker != nil && fits(asker, s, head) && !isAboutKin(head, indexWhole(head, value)) {
 			return echo{source: asker, value: strings.Clone(value), keyed: true}
 		}
 		start := head[:min(len(head), opening)]

@@ -75,7 +75,7 @@ func TestSigns(t *testing.T) {
 }
 
 func FuzzScan(f *testing.F) {
-	for _, seed := range []string{"1,234.5 May 3-5 7 pm v1.2.3", `\u00e9\\n\u`, "２月\xff3日 https://", "1e+9 1.2万亿 1 000'"} {
+	for _, seed := range []string{"1,234.5 May 3-5 7 pm v1.2.3", `\u00e9\\n\u`, "２月\xff3日 https://", "1e+9 1.2万亿 1 000'", `１,２３４．５ ١٢٫٣ \uff11.`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
