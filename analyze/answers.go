@@ -19,7 +19,7 @@ var mixupPatterns = [...]Pattern{
 // answers lets the rules about answers share one reading of each.
 type answers struct {
 	tracer  *attribute.Tracer // only during an update
-	turn    *trace.Turn // the answer that faults belong to
+	turn    *trace.Turn       // the answer that faults belong to
 	version int
 	faults  []attribute.Fault
 	traced  []bool // by turn

@@ -21,10 +21,12 @@ func (a *arena[T]) room(n int) []T {
 	return a.used[len(a.used):]
 }
 
-// keep claims the latest room, unless the list has outgrown it and moved.
+// keep claims the latest room. A list that has outgrown it and moved starts the next block.
 func (a *arena[T]) keep(list []T) []T {
 	if end := len(a.used) + len(list); end <= cap(a.used) {
 		a.used = a.used[:end]
+	} else {
+		a.used = list
 	}
 	return slices.Clip(list)
 }

@@ -109,7 +109,7 @@ func (tr *Tracer) text(s *source) string {
 
 // indexed reads the payload of a call that has a result, with its facts. It is valid until another is read.
 func (tr *Tracer) indexed(s *source) *payload {
-	const bytesPerFact = 16 // a guess on the safe side
+	const bytesPerFact = 12 // few payloads are denser
 	text, p := tr.text(s), &s.payload
 	if !p.isIndexed {
 		p.facts, p.figures = appendFacts(tr.factArena.room(8+len(text)/bytesPerFact), text)

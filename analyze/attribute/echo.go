@@ -18,7 +18,7 @@ var relationWords = []string{"parent", "child", "next", "previous", "prev", "rel
 
 // kinWords name the lists and objects in which a result describes others of its own kind.
 var kinWords = []string{"parent", "child", "children", "related", "similar", "recommended", "recommendation", "alternative", "manager", "partner", "spouse",
-	"friend", "follower", "following", "peer", "neighbor", "neighbour", "nearby", "opponent", "replica", "duplicate", "link", "linked", "dependency", "dependencie"}
+	"friend", "follower", "following", "peer", "neighbor", "neighbour", "nearby", "opponent", "replica", "duplicate", "link", "linked", "dependency"}
 
 func isKin(word string) bool { return slices.Contains(kinWords, word) }
 

@@ -44,6 +44,20 @@ func TestScreensChangeNoWording(t *testing.T) {
 	}
 }
 
+// In each of these, the only fault is on a line that names the call which does hold the value.
+func TestScreenSeesPastALinesName(t *testing.T) {
+	lookups := pair(`{"site":"Ghent"}`, `{"level":1840}`, `{"site":"Lille"}`, `{"level":2975}`)
+	for name, answer := range map[string]string{
+		"another sentence": "## Ghent\nIts level is 2975. That is all, and Lille is next.",
+		"another member":   "{\"Ghent\": {\n\"level\": 2975}, \"Lille\": {\n}}",
+	} {
+		var n tally
+		if n.compare(t, ask("?").batch(lookups...).answer(answer).trace(t)); n.faults == 0 {
+			t.Errorf("%s: nothing was found", name)
+		}
+	}
+}
+
 func TestScreensChangeNoRandomConversation(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	var n tally
