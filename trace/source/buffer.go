@@ -28,7 +28,10 @@ type buffer struct {
 // fill reads once, so that a live input is never waited for while there is text to scan.
 func (b *buffer) fill() {
 	if len(b.memory) == cap(b.memory) {
-		size := max(blockSize, min(2*len(b.rest), max(len(b.rest), maxRecord)+blockSize))
+		size := max(blockSize, 2*len(b.rest))
+		if size >= maxRecord {
+			size = max(len(b.rest), maxRecord) + blockSize
+		}
 		if left := b.hint - b.offset; b.hint > 0 && left >= int64(len(b.rest)) {
 			// One byte more than a file holds lets the next read find its end.
 			size = int(min(int64(size), left+1))

@@ -50,6 +50,8 @@ func opensPython(text string) bool {
 func (s *scanner) takePython(at int) (_ attempt, end int, err error) {
 	if !s.worthRetrying() {
 		return needsMore, 0, nil
+	} else if s.offset+int64(at) < s.gathered {
+		return absent, 0, nil
 	}
 	json, end, err := pyrepr.ToJSON(s.rest[at:])
 	switch {
@@ -59,12 +61,14 @@ func (s *scanner) takePython(at int) (_ attempt, end int, err error) {
 		s.tried = len(s.rest)
 		return needsMore, 0, nil
 	}
+	s.tried, s.gathered = 0, s.offset+int64(at+end)
 	return absent, end, err
 }
 
 // takePrefixed reads a value that opens at the end of line, if the next lines start as line does.
 func (s *scanner) takePrefixed(line string, at int) attempt {
-	if trimLeft(line[:at]) == "" || strings.Trim(line[at:], "{[ \r") != "" || s.midLine {
+	const longestOpening = 8
+	if len(line)-at > longestOpening || trimLeft(line[:at]) == "" || strings.Trim(line[at:], "{[ \r") != "" || s.midLine || s.offset < s.gathered {
 		return absent
 	}
 	var prefix string
@@ -101,6 +105,7 @@ func (s *scanner) takePrefixed(line string, at int) attempt {
 			last := strings.Count(frozen(json[:end]), "\n") - 1
 			return s.emitRewritten(string(json[:end]), at, ends[max(last, 0)]-at)
 		} else if !err.Cut {
+			s.gathered = s.offset + int64(err.Offset)
 			return absent
 		}
 	}

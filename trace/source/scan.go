@@ -22,6 +22,7 @@ type scanner struct {
 	prose    bool // the log has text that is not JSON
 	live     bool
 	arrived  time.Time // when the end of rest did
+	gathered int64     // the offset up to which rewriting was tried in vain, and is not tried again
 	skipping skipping
 	item     int // the next element's number, while inside a huge array
 }

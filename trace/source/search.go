@@ -11,7 +11,9 @@ import (
 // searchLine finds the first JSON that starts in a line, wherever it ends. It
 // reports false if it needs more input.
 func (s *scanner) searchLine(line string) bool {
-	for at := 0; at < len(line); {
+	// Each try may read far, so a line of nothing but brackets gets only so many.
+	const mostBrackets, mostFailures = 2000, 32
+	for at, brackets, failures := 0, 0, 0; at < len(line) && brackets < mostBrackets && failures < mostFailures; brackets++ {
 		next := strings.IndexAny(line[at:], "{[")
 		if next < 0 {
 			break
@@ -20,7 +22,9 @@ func (s *scanner) searchLine(line string) bool {
 		if outcome != absent {
 			return outcome == taken
 		}
-		at += next + max(1, length)
+		if at += next + max(1, length); length > 0 {
+			failures++
+		}
 	}
 	s.takeText(line)
 	return true
@@ -127,7 +131,7 @@ var logKeys = []string{`"role"`, `"messages"`, `"tool`, `"function`, `"request`,
 func (s *scanner) takeBroken(line string, at int, err *tape.SyntaxError) bool {
 	text := s.rest[at:]
 	alone := trimLeft(line[:at]) == ""
-	if !alone || s.prose && !s.oneLine {
+	if !err.TooDeep && (!alone || s.prose && !s.oneLine) {
 		parsed := text[:err.Offset]
 		if !slices.ContainsFunc(logKeys, func(key string) bool { return strings.Contains(parsed, key) }) {
 			return false
@@ -145,7 +149,13 @@ func (s *scanner) takeBroken(line string, at int, err *tape.SyntaxError) bool {
 		kind = Sketch
 	}
 	s.emit(Record{Kind: kind, Cause: cause}, at)
-	s.finishLine(len(line))
+	end := len(line)
+	// What is past a limit would only be refused again from each of its lines.
+	if last := strings.LastIndexByte(s.rest[:at+err.Offset], '\n'); last > end && (err.TooDeep || err.TooMany) {
+		s.skip(last)
+		end = 0
+	}
+	s.finishLine(end)
 	s.skipping = indentedRest
 	return true
 }
