@@ -19,6 +19,9 @@ type callIndex struct {
 	used  int
 }
 
+// A short list is quicker to search than to index.
+const short = 16
+
 var idSeed = maphash.MakeSeed()
 
 func (x *callIndex) slot(calls []*Call, key callKey) *int32 {
@@ -31,9 +34,13 @@ func (x *callIndex) slot(calls []*Call, key callKey) *int32 {
 }
 
 func (x *callIndex) find(calls []*Call, key callKey) *Call {
+	if key.id == "" {
+		return nil
+	}
 	if x.slots == nil {
-		for _, call := range slices.Backward(calls) {
-			if call.key() == key && key.id != "" {
+		// Had a later call got an ID, there would be a table.
+		for _, call := range slices.Backward(calls[:min(len(calls), short)]) {
+			if call.key() == key {
 				return call
 			}
 		}
@@ -45,9 +52,8 @@ func (x *callIndex) find(calls []*Call, key callKey) *Call {
 	return nil
 }
 
-// set records a call that has got its ID. A short list is quicker to search than to index.
+// set records a call that has got its ID.
 func (x *callIndex) set(calls []*Call, key callKey, call *Call) {
-	const short = 16
 	if x.slots == nil {
 		if len(calls) <= short {
 			return
@@ -82,6 +88,8 @@ func (c *Call) awaitsResult() bool {
 	return c.Result == nil && (c.Outcome == Pending || c.Outcome == Timeout) && !c.Turn.Rewound
 }
 
+func (c *Call) isOpen() bool { return c.awaitsResult() && !c.Turn.Passed && !c.Has(ProviderRun) }
+
 // front is the first call that awaits a result, and whether another does too.
 func (q *queue) front() (first *Call, several bool) {
 	for len(*q) > 0 && !(*q)[0].awaitsResult() {
@@ -100,18 +108,20 @@ func (q *queue) front() (first *Call, several bool) {
 // openCalls finds the candidates for a result that its ID does not settle.
 // Most logs never ask, so the queues are filled only on demand.
 type openCalls struct {
-	indexed int // how many of the trace's calls have been looked at
-	all     queue
-	byTool  map[string]*queue
-	byID    map[callKey]*queue // only IDs that open calls share
-	guessed bool               // one of these calls was paired by a guess
+	indexed     int // how many of the trace's calls have been looked at
+	spelled     int // and how many for their arguments
+	all         queue
+	byTool      map[string]*queue
+	byID        map[callKey]*queue // only IDs that open calls share
+	byArguments map[string]*queue
+	guessed     bool // one of these calls was paired by a guess
 }
 
-func (o *openCalls) reset() { *o = openCalls{indexed: o.indexed} }
+func (o *openCalls) reset() { *o = openCalls{indexed: o.indexed, spelled: o.spelled} }
 
 func (o *openCalls) update(calls []*Call) {
 	for _, call := range calls[o.indexed:] {
-		if call.awaitsResult() && !call.Turn.Passed && !call.Has(ProviderRun) {
+		if call.isOpen() {
 			o.all = append(o.all, call)
 			enqueue(&o.byTool, call.Tool, call)
 		}

@@ -125,7 +125,7 @@ func (b *Builder) infer(e ResultEvent) (*Call, Pairing) {
 	if first == nil {
 		return nil, Orphan
 	}
-	if echoed := b.echoedCall(*candidates, e); echoed != nil {
+	if echoed := b.echoedCall(e); echoed != nil {
 		return echoed, Inferred
 	}
 	switch {
@@ -138,16 +138,28 @@ func (b *Builder) infer(e ResultEvent) (*Call, Pairing) {
 	return first, Guessed
 }
 
-// echoWindow bounds the search for echoed arguments, which would otherwise be quadratic in a batch.
-const echoWindow = 256
-
-func (b *Builder) echoedCall(candidates queue, e ResultEvent) *Call {
+// echoedCall is the first open call whose arguments the result repeats.
+func (b *Builder) echoedCall(e ResultEvent) *Call {
 	if e.Echo.IsEmpty() {
 		return nil
 	}
-	echo := tape.Canonical(b.trace.Text(e.Echo))
-	for _, call := range candidates[:min(len(candidates), echoWindow)] {
-		if call.awaitsResult() && (e.ID == "" || call.ID == "") && tape.Canonical(b.trace.Text(call.Arguments)) == echo {
+	t, open := b.trace, &b.open
+	for _, call := range t.Calls[open.spelled:] {
+		if call.isOpen() {
+			enqueue(&open.byArguments, tape.Canonical(t.Text(call.Arguments)), call)
+		}
+	}
+	open.spelled = len(t.Calls)
+	arguments := tape.Canonical(t.Text(e.Echo))
+	alike := open.byArguments[arguments]
+	if alike == nil {
+		return nil
+	}
+	if first, _ := alike.front(); first == nil {
+		delete(open.byArguments, arguments)
+	}
+	for _, call := range *alike {
+		if call.awaitsResult() && (e.ID == "" || call.ID == "") && (call.Tool == e.Tool || e.Tool == "" || open.byTool[e.Tool] == nil) {
 			return call
 		}
 	}

@@ -160,7 +160,7 @@ func (g *Generator) Events(out []byte, runs int, session string) []byte {
 		}
 		out = append(append(out, waiting[next][0]...), '\n')
 		if waiting[next] = waiting[next][1:]; len(waiting[next]) == 0 {
-			waiting = slices.Delete(waiting, next, next+1)
+			waiting[next], waiting = waiting[0], waiting[1:]
 		}
 	}
 	return out

@@ -2,7 +2,6 @@ package format
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,8 +15,8 @@ type spanAgent struct {
 	*conversation
 	said    map[spanText]int         // how often each text has been added
 	calls   map[string][]*trace.Call // by ID, and by signature
-	waiting []*trace.Call            // for a tool span
-	running map[*span]*trace.Call
+	waiting []*trace.Call            // for a tool span, among some that have had one
+	started map[*trace.Call]bool     // by a tool span, and true until that ends
 	// sent is the result that the model was given for an ID. It counts for more than the tool's own record.
 	sent map[string]*part
 }
@@ -30,7 +29,7 @@ type spanText struct {
 func newSpanAgent(c *conversation) *spanAgent {
 	return &spanAgent{
 		conversation: c, said: map[spanText]int{}, calls: map[string][]*trace.Call{},
-		running: map[*span]*trace.Call{}, sent: map[string]*part{},
+		started: map[*trace.Call]bool{}, sent: map[string]*part{},
 	}
 }
 
@@ -66,9 +65,8 @@ func (a *spanAgent) readTalk(s *span, talk spanTalk) {
 		a.readSent(&talk.input[i], &in)
 	}
 	// The model was asked to go on without these calls' results.
-	running := slices.Collect(maps.Values(a.running))
 	for _, call := range in.open {
-		if call.Result == nil && !slices.Contains(running, call) {
+		if call.Result == nil && !a.started[call] {
 			a.Defer(call, false)
 			a.MoveOn()
 		}
@@ -140,14 +138,13 @@ func (a *spanAgent) match(p *part, taken map[*trace.Call]bool) *trace.Call {
 func (a *spanAgent) readSentResult(p *part, place trace.Place, in *sending) {
 	call := cmp.Or(in.byID[p.id], a.Find(p.id, false))
 	if call == nil || p.id == "" {
-		call = nil
-		if at := slices.IndexFunc(in.open, func(c *trace.Call) bool {
-			return (c.ID == "" || p.id == "") && cmp.Or(p.tool, c.Tool) == c.Tool
-		}); at >= 0 {
-			call = in.open[at]
+		for len(in.open) > 0 && in.answered[in.open[0]] {
+			in.open = in.open[1:]
 		}
+		call = firstCall(in.open, func(c *trace.Call) bool {
+			return (c.ID == "" || p.id == "") && cmp.Or(p.tool, c.Tool) == c.Tool && !in.answered[c]
+		})
 	}
-	in.open = slices.DeleteFunc(in.open, func(c *trace.Call) bool { return c == call })
 	// An orphan or a second result is news only the first time that it is sent.
 	if call == nil || in.answered[call] {
 		again := spanText{trace.Tool, p.id + p.body.text()}
@@ -174,68 +171,4 @@ func (a *spanAgent) readSaid(m *message, key string) {
 			a.addCall(p, place, key)
 		}
 	}
-}
-
-// startTool finds the call that a tool span ran, which often has no ID there.
-func (a *spanAgent) startTool(s *span) *trace.Call {
-	run, _ := toolRunOf(s)
-	arguments := tape.Canonical(run.body.text())
-	mayBe := func(call *trace.Call) bool { return call.Result == nil && (run.id == "" || call.ID == "") }
-	tests := []func(*trace.Call) bool{
-		func(call *trace.Call) bool { return run.id != "" && call.ID == run.id },
-		func(call *trace.Call) bool {
-			return mayBe(call) && call.Tool == run.tool && holdsValues(arguments, tape.Parse(a.Trace().Text(call.Arguments)))
-		},
-		func(call *trace.Call) bool { return mayBe(call) && call.Tool == run.tool },
-		func(call *trace.Call) bool {
-			return mayBe(call) && (isSameTool(call.Tool, run.tool) || len(arguments) > 2 && tape.Canonical(a.Trace().Text(call.Arguments)) == arguments)
-		},
-	}
-	var call *trace.Call
-	for _, test := range tests {
-		if at := slices.IndexFunc(a.waiting, test); at >= 0 {
-			call = a.waiting[at]
-			a.Name(call, run.id)
-			a.Start(call, s.start)
-			break
-		}
-	}
-	if call == nil {
-		call = a.addCall(&run, placeOf(s.at, trace.NoMessage), "")
-	}
-	a.waiting = slices.DeleteFunc(a.waiting, func(c *trace.Call) bool { return c == call || c.Result != nil })
-	a.running[s] = call
-	return call
-}
-
-// holdsValues reports whether a tool span's input has every argument, in whatever wrapper or spelling.
-func holdsValues(input string, arguments tape.Value) bool {
-	for _, value := range arguments.Members() {
-		if value.Kind() < tape.Array && !strings.Contains(input, value.Text()) && !strings.Contains(input, string(value.AppendCanonical(nil))) {
-			return false
-		}
-	}
-	return true
-}
-
-// isSameTool allows for a span named after the tool's class or server.
-func isSameTool(called, ran string) bool {
-	plainName := strings.NewReplacer("_", "", "-", "", ".", "", " ", "")
-	called, ran = plainName.Replace(strings.ToLower(called)), plainName.Replace(strings.ToLower(ran))
-	return called != "" && ran != "" && (strings.Contains(called, ran) || strings.Contains(ran, called))
-}
-
-func (a *spanAgent) endTool(s *span) {
-	call := a.running[s]
-	if delete(a.running, s); call.Result != nil {
-		return
-	}
-	_, result := toolRunOf(s)
-	if sent := a.sent[call.ID]; sent != nil && len(a.calls[call.ID]) <= 1 && (isUniqueID(call.ID) || a.Trace().Namesake(call) == nil) {
-		result.body = sent.body
-	}
-	result.id = call.ID
-	e := a.resultEvent(&result, placeOf(s.at, trace.NoMessage), 0)
-	e.Call = call
-	a.Result(e)
 }

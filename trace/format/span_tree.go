@@ -104,17 +104,18 @@ func (t *spanTree) buildAgent(owner *span, name string) *trace.Trace {
 		agent.describe(name, s.attributes.first("gen_ai.request.model", "llm.model_name", "ai.model.id", "gen_ai.response.model").Str())
 		agent.noteSent(t.talks[s].input)
 	}
+	ran := map[*span]*trace.Call{}
 	for _, m := range moments {
 		switch m.rank {
 		case modelBegins:
 			agent.readTalk(m.span, t.talks[m.span])
 		case toolBegins:
-			call := agent.startTool(m.span)
+			ran[m.span] = agent.startTool(m.span)
 			if len(t.under[m.span]) > 0 {
-				agent.Trace().Adopt(call, t.buildAgent(m.span, m.span.id))
+				agent.Trace().Adopt(ran[m.span], t.buildAgent(m.span, m.span.id))
 			}
 		case toolEnds:
-			agent.endTool(m.span)
+			agent.endTool(m.span, ran[m.span])
 		}
 	}
 	t.finish(agent.conversation)
