@@ -56,7 +56,10 @@ func decodeATIFStep(step tape.Value, out *message) {
 	sayContent(out, step.Get("message"))
 	open := 0
 	for _, call := range step.Get("tool_calls").Items() {
-		out.call(call, call.Get("tool_call_id").Text(), call.Get("function_name").Str(), call.Get("arguments"))
+		p := out.call(call, call.Get("tool_call_id").Text(), call.Get("function_name").Str(), call.Get("arguments"))
+		if p.tool == "finish" {
+			p.traits = trace.Deferred // It hands the turn to the user.
+		}
 		open++
 	}
 	var unnamed []tape.Value

@@ -46,6 +46,7 @@ type claudeAgent struct {
 	lines      map[uint64]claudeLine
 	sidechains []*claudeAgent // subagents that version 1.0 wrote into the main file
 	started    bool           // a prompt, a response or a compaction has been read
+	midway     bool           // its first line follows one that the file lacks, and no prompt has come since
 }
 
 type claudeLine struct {
@@ -80,7 +81,7 @@ func (r *claudeReader) read(line tape.Value) {
 	if speaks {
 		r.readMessage(agent, line)
 	} else if compacts {
-		agent.started = true
+		agent.started, agent.midway = true, false
 		agent.say(trace.System, agent.Hold(compacted), line)
 	}
 }
@@ -98,7 +99,7 @@ func (r *claudeReader) readMessage(agent *claudeAgent, line tape.Value) {
 	for i := range m.parts {
 		if p := &m.parts[i]; p.kind == resultPart {
 			hasResult = true
-			p.unseen = p.unseen || !agent.started
+			p.unseen = p.unseen || !agent.started || agent.midway && agent.inFirstBatch()
 			if p.status == trace.Error && isClaudeCancellation(p.body.text()) {
 				p.status = trace.Cancelled
 			}
@@ -115,6 +116,7 @@ func (r *claudeReader) readMessage(agent *claudeAgent, line tape.Value) {
 	case line.First("isMeta", "isSynthetic").Bool(), line.Get("isCompactSummary").Bool():
 		m.role = trace.System
 	case !hasResult:
+		agent.midway = false
 		agent.notePrompt(line.Get("parentUuid"))
 	}
 	agent.started = agent.started || !hasResult
@@ -187,6 +189,7 @@ func (r *claudeReader) agentOf(line tape.Value) *claudeAgent {
 func (r *claudeReader) begin(key claudeKey, line tape.Value) *claudeAgent {
 	key = claudeKey{strings.Clone(key.session), strings.Clone(key.agent)}
 	agent := &claudeAgent{conversation: r.start("claude-code", claudePromises, line), lines: map[uint64]claudeLine{}}
+	agent.midway = line.Get("parentUuid").Exists()
 	agent.describe(cmp.Or(key.agent, key.session), "")
 	r.agents[key] = agent
 	agent.release = func() {

@@ -99,6 +99,7 @@ func isCodexContext(raw string) bool {
 
 func (r *codexReader) readOutput(p *part) {
 	output := p.body.value
+	p.unseen = p.unseen || r.Trace().Promises.JoinedMidway && len(r.prompts) == 0 && r.inFirstBatch()
 	head := firstSet(output.At(0).Get("text"), output).Raw()
 	head, _, _ = strings.Cut(head[:min(len(head), 4096)], `Output:\n`)
 	p.status = codexStatus(head, output)

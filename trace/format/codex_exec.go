@@ -19,18 +19,24 @@ var codexExec = &journal{
 		return false
 	},
 	open: func(r *reader) journalReader {
-		return &codexExecReader{r.current(codex.name, trace.Promises{IDs: true, CompletionOrder: true, Overlap: true})}
+		return &codexExecReader{current: r.current(codex.name, trace.Promises{IDs: true, CompletionOrder: true, Overlap: true})}
 	},
 }
 
-type codexExecReader struct{ current }
+type codexExecReader struct {
+	current
+	earlier int32 // how many calls the thread's earlier runs made: each run counts its IDs from 0
+}
 
 func (r *codexExecReader) read(line tape.Value) {
 	event, item := line.Get("type").Str(), line.Get("item")
 	if event == "thread.started" {
 		r.begin(line.Get("thread_id").Str(), line)
+		r.MoveOn()
+		r.earlier = int32(len(r.Trace().Calls))
+	} else if r.ensure(line) {
+		r.earlier = 0
 	}
-	r.ensure(line)
 	place := placeOf(line, trace.NoMessage)
 	switch kind := item.First("type", "item_type").Str(); kind {
 	case "agent_message", "assistant_message":
@@ -40,7 +46,7 @@ func (r *codexExecReader) read(line tape.Value) {
 	case "command_execution", "file_change", "mcp_tool_call", "collab_tool_call", "web_search":
 		id := item.Get("id").Text()
 		call := r.Find(id, false)
-		if call == nil || call.Result != nil && event == "item.started" {
+		if call == nil || call.Issued <= r.earlier || call.Result != nil && event == "item.started" {
 			call = r.Call(trace.CallEvent{
 				ID: id, Tool: cmp.Or(item.Get("tool").Str(), kind), Place: place, Traits: trace.FreeText,
 				Arguments: r.span(item.First("command", "changes", "arguments", "query", "prompt")),

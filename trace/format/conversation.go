@@ -183,6 +183,8 @@ func (c *conversation) deliver(p *part, place trace.Place, at trace.Time, owners
 	e := c.resultEvent(p, place, at)
 	if p.own > 0 {
 		e.Call = owners[p.own-1]
+	} else if p.id == "" && p.unseen {
+		e.Call = c.runningAtProvider(p.tool)
 	}
 	if p.forBatch && len(c.openCalls()) > 1 {
 		c.deliverToEach(c.openCalls(), e, p.body.value.Unfold())
@@ -191,6 +193,15 @@ func (c *conversation) deliver(p *part, place trace.Place, at trace.Time, owners
 	if result := c.Result(e); p.subagent != (trace.Referral{}) {
 		c.Refer(result.Call, p.subagent)
 	}
+}
+
+// runningAtProvider is the last call, if the provider runs it with that tool and has not answered it.
+func (c *conversation) runningAtProvider(tool string) *trace.Call {
+	calls := c.Trace().Calls
+	if n := len(calls); n > 0 && calls[n-1].Has(trace.ProviderRun) && calls[n-1].Tool == tool && calls[n-1].Result == nil {
+		return calls[n-1]
+	}
+	return nil
 }
 
 func (c *conversation) resultEvent(p *part, place trace.Place, at trace.Time) trace.ResultEvent {
@@ -244,6 +255,12 @@ func (c *conversation) say(role trace.Role, text trace.Span, record tape.Value) 
 	if !text.IsEmpty() {
 		c.Turn(trace.TurnEvent{Role: role, Text: text, Time: recordTime(record), Place: placeOf(record, trace.NoMessage)})
 	}
+}
+
+// inFirstBatch reports that no response has followed the first, whose start a log that was cut may lack.
+func (c *conversation) inFirstBatch() bool {
+	calls := c.Trace().Calls
+	return len(calls) == 0 || !calls[0].Turn.Passed
 }
 
 // hasOpenCall reports whether one of the latest calls still waits for its result.

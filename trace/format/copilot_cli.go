@@ -33,6 +33,7 @@ type copilotReader struct {
 	subagents *keyed
 	owners    map[string]*conversation // of the open calls; nil for a command that the user typed
 	message   message
+	prompted  bool // the user has spoken, so no call from before the log is open
 }
 
 func (r *copilotReader) read(line tape.Value) {
@@ -46,6 +47,7 @@ func (r *copilotReader) read(line tape.Value) {
 		c.say(trace.System, c.span(data.Get("content")), line)
 	case "user.message":
 		c := r.agentOf(line)
+		r.prompted = r.prompted || c == r.main.conversation
 		c.say(trace.User, c.span(data.Get("content")), line)
 	case "assistant.message":
 		r.readResponse(line)
@@ -126,5 +128,8 @@ func (r *copilotReader) readResult(line tape.Value, id string) {
 	} else if data.Get("success").Kind() == tape.False {
 		status = trace.Error
 	}
-	c.Result(trace.ResultEvent{ID: id, Payload: c.span(payload), Status: status, Time: recordTime(line), Place: placeOf(line, trace.NoMessage)})
+	c.Result(trace.ResultEvent{
+		ID: id, Payload: c.span(payload), Status: status, Time: recordTime(line), Place: placeOf(line, trace.NoMessage),
+		Unseen: r.main.Trace().Promises.JoinedMidway && !r.prompted,
+	})
 }

@@ -57,6 +57,10 @@ func readEvent(record tape.Value) event {
 			tool = value
 		case "name":
 			name = value
+		case "function":
+			if arguments := value.Get("arguments"); arguments.Exists() {
+				tool, e.arguments = value.Get("name"), arguments
+			}
 		case "arguments", "args", "input", "tool_input", "params", "parameters":
 			e.arguments = value
 		case "request":

@@ -18,9 +18,11 @@ type exchange struct {
 	// sent reports that the request is known to have gone out as it is.
 	sent bool
 	// resends reports that later records may send this history again.
-	resends   bool
-	id, model string
-	time      trace.Time
+	resends bool
+	// onlyResults marks a list that may answer the calls of an earlier record, as in a pasted report.
+	onlyResults bool
+	id, model   string
+	time        trace.Time
 }
 
 // exchangeOf recognises a message list, a request body, a response body, or a pair of them.
@@ -29,6 +31,8 @@ func (d *detector) exchangeOf(record tape.Value) (exchange, bool) {
 	if record.Kind() == tape.Array {
 		x.dialect, x.sure = d.dialectOfList(record)
 		x.request.history = record
+		x.onlyResults = holdsOnlyResults(record)
+		x.resends = x.onlyResults
 		return x, x.dialect != nil
 	}
 	x.id = conversationKey(record)
@@ -38,6 +42,7 @@ func (d *detector) exchangeOf(record tape.Value) (exchange, bool) {
 		x.resends = !name.Exists() && slices.ContainsFunc(requestKeys, record.Has) || x.request.held || x.request.snapshot
 	} else if asked := bodyOf(record.First("request", "request_body", "requestBody", "req", "kwargs", "input", "body")); asked.Kind() == tape.Object {
 		x.resends = d.readRequest(&x, asked)
+		x.id = cmp.Or(x.id, x.request.id)
 	}
 	if answer := record.First("response", "response_body", "responseBody", "res", "resp", "completion", "output"); answer.Exists() {
 		if x.resends && answer.Has("messages") {
@@ -51,6 +56,15 @@ func (d *detector) exchangeOf(record tape.Value) (exchange, bool) {
 	}
 	x.time = recordTime(record)
 	return x, x.dialect != nil
+}
+
+func holdsOnlyResults(list tape.Value) bool {
+	for _, m := range list.Items() {
+		if m.Get("role").Str() != "tool" {
+			return false
+		}
+	}
+	return true
 }
 
 // requestKeys tell a request from a saved conversation.

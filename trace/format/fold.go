@@ -32,6 +32,7 @@ type folding struct {
 	replyText string // the start of the response's text
 	replied   []*trace.Call
 	arguments map[string]uint64 // by call ID, as last resent
+	renamed   map[string]string // the response's IDs, by those that the client gave its calls
 	prefixes  []uint64          // of a snapshot: the hash of each of its starts
 }
 
@@ -48,6 +49,9 @@ type outlined struct {
 	role  trace.Role
 	calls []part
 	text  body
+	// result is the ID of its last result, and provided marks one that the provider made.
+	result               string
+	provided, refersBack bool
 }
 
 var historySeed = maphash.MakeSeed()
@@ -61,7 +65,7 @@ func outlineOf(d *dialect, history tape.Value) outline {
 	for _, value := range messagesOf(history) {
 		m.reset(value)
 		d.decode(value, &m)
-		entry := outlined{value: value, role: m.role}
+		entry := outlined{value: value, role: m.role, refersBack: m.refersBack}
 		for _, p := range m.parts {
 			switch {
 			case p.kind == callPart:
@@ -70,6 +74,7 @@ func outlineOf(d *dialect, history tape.Value) outline {
 					mix(tape.Canonical(p.body.text()))
 				}
 			case p.kind == resultPart:
+				entry.result, entry.provided = p.id, p.unseen
 				_, known := open[p.id]
 				o.sound = o.sound && known
 				delete(open, p.id)
@@ -98,19 +103,34 @@ func isUniqueID(id string) bool {
 
 // continuation is the thread that a history goes on from, and where its response or its news start.
 func (ts *threads) continuation(o outline, key string) (*thread, int) {
-	fits := func(th *thread, at int) bool {
-		id := th.Trace().ID
-		return (key == "" || id == "" || id == key) && at <= len(o.messages) && th.isEchoedBy(o.messages[at:])
+	if th, at := ts.extended(o, key, (*thread).isEchoedBy); th != nil {
+		return th, at
 	}
+	if th, at := ts.edited(o, key); th != nil {
+		return th, at
+	}
+	return ts.extended(o, key, (*thread).isLooselyEchoedBy)
+}
+
+func (th *thread) mayBeNamed(key string) bool {
+	return key == "" || th.Trace().ID == "" || th.Trace().ID == key
+}
+
+// extended finds a thread whose last request is the start of a history.
+func (ts *threads) extended(o outline, key string, echoes func(*thread, []outlined) bool) (*thread, int) {
 	for end := len(o.messages); end > 0; end-- {
 		for _, th := range ts.byHistory[o.messages[end-1].hash] {
-			if fits(th, end) {
+			if th.mayBeNamed(key) && echoes(th, o.messages[end:]) {
 				return th, end
 			}
 		}
 	}
-	// A trimmed or edited history is known by its call IDs. One that trimming
-	// broke is a conversation of its own, so that the break is seen.
+	return nil, 0
+}
+
+// edited finds the thread of a trimmed or edited history by its call IDs. One
+// that trimming broke is a conversation of its own, so that the break is seen.
+func (ts *threads) edited(o outline, key string) (*thread, int) {
 	for at := len(o.messages) - 1; at >= 0 && o.sound; at-- {
 		for _, call := range o.messages[at].calls {
 			th := ts.byCall[call.id]
@@ -125,69 +145,12 @@ func (ts *threads) continuation(o outline, key string) (*thread, int) {
 			} else if len(th.replied) == 0 && th.replyText == "" && from >= len(o.messages) {
 				continue
 			}
-			if fits(th, from) {
+			if th.mayBeNamed(key) && from <= len(o.messages) && th.isEchoedBy(o.messages[from:]) {
 				return th, from
 			}
 		}
 	}
 	return nil, 0
-}
-
-// isEchoedBy reports whether messages start with a copy of the thread's last response.
-func (th *thread) isEchoedBy(messages []outlined) bool {
-	if len(th.replied) == 0 && th.replyText == "" {
-		return true
-	}
-	for _, m := range messages {
-		if m.role != trace.Assistant {
-			break
-		}
-		for _, p := range m.calls {
-			if th.original(&p, nil) != nil {
-				return true
-			}
-		}
-		if !slices.ContainsFunc(th.replied, isClientCall) && strings.Contains(m.text.text(), th.replyText) {
-			return true
-		}
-	}
-	return false
-}
-
-func isClientCall(call *trace.Call) bool { return !call.Has(trace.ProviderRun) }
-
-// original is the call of the last response that a resent call copies. Clients
-// add and drop IDs, so without one on both sides a call is known by its tool and place.
-func (th *thread) original(resent *part, taken map[*trace.Call]bool) *trace.Call {
-	if call := th.Find(resent.id, false); call != nil && len(th.replied) > 0 && call.Issued >= th.replied[0].Issued && !call.Has(trace.SharedID) && !taken[call] {
-		return call
-	}
-	for _, call := range th.replied[min(len(taken), len(th.replied)):] {
-		if !taken[call] && (call.ID == resent.id || (call.ID == "" || resent.id == "") && call.Tool == resent.tool) {
-			return call
-		}
-	}
-	return nil
-}
-
-// skipEcho passes over the resent copy of the last response, and returns where the news start.
-func (th *thread) skipEcho(o outline, at int) int {
-	taken := map[*trace.Call]bool{}
-	for ; (len(th.replied) > 0 || th.replyText != "") && at < len(o.messages) && o.messages[at].role == trace.Assistant; at++ {
-		m := &o.messages[at]
-		for i := range m.calls {
-			p := &m.calls[i]
-			place := within(placeOf(m.value, at), p.at)
-			if call := th.original(p, taken); call != nil {
-				taken[call] = true
-				th.Name(call, p.id)
-				th.compare(call, p, place)
-			} else if p.traits&trace.ProviderRun == 0 {
-				th.issue(p, place, 0, "")
-			}
-		}
-	}
-	return at
 }
 
 // compareResent looks for changes to calls that earlier requests already sent.

@@ -15,7 +15,7 @@ var gemini = &dialect{
 	isAPI:       true,
 	mergesRoles: true,
 	claims: func(m tape.Value) confidence {
-		first := m.Get("parts").At(0)
+		first := firstSet(m.Get("parts").At(0), m.Get("parts"))
 		if first.Kind() != tape.Object || first.Has("type") || first.Has("part_kind") || m.Has("kind") || m.Has(pyrepr.ClassKey) && !m.Has("role") {
 			return foreign
 		}
@@ -44,10 +44,28 @@ var gemini = &dialect{
 		add: func(chunk tape.Value, s *streamed) {
 			candidate := geminiCandidate(chunk)
 			s.describe(chunk.First("modelVersion", "model_version"), chunk.First("createTime", "create_time"))
-			s.addWhole("", candidate.Get("content").Get("parts"), decodeGeminiParts)
+			for _, p := range candidate.Get("content").Get("parts").Items() {
+				addGeminiPiece(p, s)
+			}
 			s.over = isSet(candidate.First("finishReason", "finish_reason"))
 		},
 	},
+}
+
+// addGeminiPiece adds a part of a stream, where a call's arguments and the outcome of code may come in later chunks.
+func addGeminiPiece(p tape.Value, s *streamed) {
+	call := p.First("functionCall", "function_call")
+	if call.Exists() && call.Get("name").Str() == "" && s.byKey["continued"] != nil {
+		return
+	}
+	key := ""
+	if call.First("willContinue", "will_continue").Bool() {
+		key = "continued"
+	}
+	s.addWhole(key, p, decodeGeminiPart)
+	if key != "" {
+		s.byKey[key].traits |= trace.Unrecorded
+	}
 }
 
 func geminiCandidate(response tape.Value) tape.Value {
@@ -65,35 +83,39 @@ func decodeGemini(m tape.Value, out *message) {
 	}
 }
 
+// decodeGeminiParts reads a list of parts, or one part in its place.
 func decodeGeminiParts(parts tape.Value, out *message) {
-	running := -1 // the part whose code the provider runs
+	if parts.Kind() == tape.Object {
+		decodeGeminiPart(parts, out)
+	}
 	for _, p := range parts.Items() {
-		call, result := p.First("functionCall", "function_call"), p.First("functionResponse", "function_response")
-		code, outcome := p.First("executableCode", "executable_code"), p.First("codeExecutionResult", "code_execution_result")
-		switch {
-		case call.Exists():
-			out.call(p, call.Get("id").Text(), call.Get("name").Str(), call.Get("args"))
-		case result.Exists():
-			payload, status := geminiOutcome(result.Get("response"))
-			out.result(p, result.Get("id").Text(), blocksBody(payload), status).tool = result.Get("name").Str()
-		case code.Exists():
-			running = len(out.parts)
-			out.call(p, "", "code_execution", code).traits = trace.ProviderRun
-		case outcome.Exists():
-			status := errorIf(outcome.Get("outcome").Str() != "OUTCOME_OK" && outcome.Get("outcome").Raw() != "1")
-			if running >= 0 {
-				out.answer(running, valueBody(outcome.Get("output")), status)
-			} else {
-				out.say(reasoningPart, outcome.Get("output"))
-			}
-			running = -1
-		case p.Get("thought").Bool():
-			out.say(reasoningPart, p.Get("text"))
-		case p.First("inlineData", "inline_data", "fileData", "file_data").Exists() && out.role == trace.User:
-			out.attach("file")
-		default:
-			out.say(textPart, p.Get("text"))
-		}
+		decodeGeminiPart(p, out)
+	}
+}
+
+const geminiCodeTool = "code_execution"
+
+func decodeGeminiPart(p tape.Value, out *message) {
+	call, result := p.First("functionCall", "function_call"), p.First("functionResponse", "function_response")
+	code, outcome := p.First("executableCode", "executable_code"), p.First("codeExecutionResult", "code_execution_result")
+	switch {
+	case call.Exists():
+		out.call(p, call.Get("id").Text(), call.Get("name").Str(), call.Get("args"))
+	case result.Exists():
+		payload, status := geminiOutcome(result.Get("response"))
+		out.result(p, result.Get("id").Text(), blocksBody(payload), status).tool = result.Get("name").Str()
+	case code.Exists():
+		out.call(p, "", geminiCodeTool, code).traits = trace.ProviderRun
+	case outcome.Exists():
+		status := errorIf(outcome.Get("outcome").Str() != "OUTCOME_OK" && outcome.Get("outcome").Raw() != "1")
+		ran := out.result(p, "", valueBody(outcome.Get("output")), status)
+		ran.tool, ran.unseen = geminiCodeTool, true
+	case p.Get("thought").Bool():
+		out.say(reasoningPart, p.Get("text"))
+	case p.First("inlineData", "inline_data", "fileData", "file_data").Exists() && out.role == trace.User:
+		out.attach("file")
+	default:
+		out.say(textPart, p.Get("text"))
 	}
 }
 

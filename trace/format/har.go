@@ -63,7 +63,7 @@ func (r harReader) readEntry(entry tape.Value) {
 		return
 	}
 	r.readResponse(&x, r.responseOf(entry))
-	x.model = cmp.Or(x.model, modelInURL(endpoint))
+	x.id, x.model = x.request.id, cmp.Or(x.model, modelInURL(endpoint))
 	r.readExchange(&x)
 }
 

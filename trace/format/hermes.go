@@ -16,7 +16,7 @@ var hermes = &dialect{
 		if m.Get("from").Kind() == tape.String && m.Has("value") {
 			return certain
 		}
-		if role := m.Get("role").Str(); role == "function_call" || role == "assistant" && hasCallTags(m) {
+		if role := m.Get("role").Str(); role == "function_call" || role == "tool_call" || role == "assistant" && hasCallTags(m) {
 			return likely
 		}
 		return foreign
@@ -48,8 +48,8 @@ func hasCallTags(m tape.Value) bool {
 func decodeHermes(m tape.Value, out *message) {
 	speaker, content := m.First("from", "role").Str(), m.First("value", "content")
 	switch text := blocksBody(content).text(); {
-	case speaker == "function_call":
-		out.role = trace.Assistant
+	case speaker == "function_call", speaker == "tool_call":
+		out.role, out.fragment = trace.Assistant, speaker == "tool_call"
 		reasoning, calls := splitReasoning(text)
 		out.sayLiteral(reasoningPart, reasoning)
 		if strings.Contains(calls, callTag) {

@@ -64,6 +64,7 @@ func decodeLangChain(m tape.Value, out *message) {
 			out.parts[i].status = max(out.parts[i].status, statusOfPayload(fields.Get("content")))
 		}
 	case out.role == trace.Assistant:
+		out.fragment = fields.Has("tool_call_chunks")
 		decodeLangChainResponse(fields, out)
 	default:
 		sayContent(out, fields.Get("content"))
@@ -76,6 +77,7 @@ func decodeLangChainResponse(fields tape.Value, out *message) {
 	out.model = fields.Get("response_metadata").First("model_name", "model").Str()
 	out.say(reasoningPart, extra.Get("reasoning_content"))
 	calls, invalid := fields.Get("tool_calls"), fields.Get("invalid_tool_calls")
+	streamed := fields.Get("tool_call_chunks").At(0).Exists()
 	if !calls.At(0).Exists() && !invalid.At(0).Exists() {
 		calls = extra.Get("tool_calls")
 	}
@@ -86,13 +88,48 @@ func decodeLangChainResponse(fields tape.Value, out *message) {
 		}
 		return
 	}
-	sayContent(out, fields.Get("content"))
+	sayLangChainContent(out, fields.Get("content"))
 	for _, list := range []tape.Value{calls, invalid} {
 		for _, call := range list.Items() {
 			decodeOpenAICall(call, out)
-			if fields.Get("tool_call_chunks").At(0).Exists() {
-				out.parts[len(out.parts)-1].traits |= trace.Unfinished
+			// A piece that names no tool holds only more of the arguments of a call.
+			if last := len(out.parts) - 1; streamed && out.parts[last].tool == "" {
+				out.parts = out.parts[:last]
+			} else if streamed {
+				out.parts[last].traits |= trace.Unfinished
 			}
 		}
 	}
+}
+
+// sayLangChainContent leaves out the blocks that repeat tool_calls. The tools that a provider ran are only here.
+func sayLangChainContent(out *message, content tape.Value) {
+	if content.Kind() != tape.Array {
+		sayText(out, content)
+	}
+	for _, block := range content.Items() {
+		if block.Get("type").Str() != "tool_use" {
+			decodeAnthropicBlock(block, out)
+		}
+	}
+}
+
+// readNodeUpdate reads a record of a LangGraph stream of updates: the messages that one node added, under its name.
+func (r *reader) readNodeUpdate(record tape.Value) bool {
+	if record.Len() != 1 {
+		return false
+	}
+	for _, update := range record.Members() {
+		added := update.Get("messages")
+		d, sure := r.dialectOf(added.At(0))
+		if kind, _ := langChainMessage(added.At(0)); d != langChain || sure < certain || kind != "ai" && kind != "tool" {
+			return false
+		}
+		for _, m := range added.Items() {
+			if !r.readMessage(m) {
+				r.passOver(m)
+			}
+		}
+	}
+	return true
 }

@@ -2,6 +2,7 @@ package format
 
 import (
 	"maps"
+	"strconv"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -124,6 +125,17 @@ func (r *mcpReader) answersCall(c *conversation, m mcpMessage) bool {
 	return called && !r.others[mcpRequest{m.session, id.Raw()}] && (!result.Exists() || result.Len() > 0)
 }
 
+// precedesFirstCall reports whether a counted ID is lower than that of the first call in the log.
+func precedesFirstCall(c *conversation, id tape.Value) bool {
+	calls := c.Trace().Calls
+	if id.Kind() != tape.Number || len(calls) == 0 || !calls[0].Has(trace.NumericID) {
+		return false
+	}
+	first, _ := strconv.ParseFloat(calls[0].ID, 64)
+	number, _ := id.Float()
+	return number < first
+}
+
 func deliverMCP(c *conversation, m mcpMessage) {
 	id, result, failure := m.frame.Get("id"), m.frame.Get("result"), m.frame.Get("error")
 	payload := result.Get("content")
@@ -132,6 +144,7 @@ func deliverMCP(c *conversation, m mcpMessage) {
 	}
 	c.Result(trace.ResultEvent{
 		ID: id.Text(), NumericID: id.Kind() == tape.Number, Payload: c.spanOf(blocksBody(payload)), Time: m.time,
+		Unseen: c.Trace().Promises.JoinedMidway && precedesFirstCall(c, id),
 		Status: errorIf(failure.Exists() || result.Get("isError").Bool()), Place: placeOf(m.frame, trace.NoMessage),
 	})
 }

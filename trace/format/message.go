@@ -19,6 +19,8 @@ type message struct {
 	unknown bool
 	// refersBack marks a stand-in for history that the server holds.
 	refersBack bool
+	// fragment marks a piece of a streamed response, which the next piece goes on with.
+	fragment bool
 }
 
 func (m *message) reset(at tape.Value) { *m = message{at: at, parts: m.parts[:0]} }
@@ -155,7 +157,7 @@ func roleNamed(name string) (trace.Role, bool) {
 		return trace.Assistant, true
 	case "system", "developer":
 		return trace.System, true
-	case "tool", "function", "ipython", "observation":
+	case "tool", "tool_response", "function", "ipython", "observation":
 		return trace.Tool, true
 	}
 	return trace.User, false

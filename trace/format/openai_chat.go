@@ -23,7 +23,10 @@ var openAIChat = &dialect{
 			return chunk.Get("choices").At(0).Has("delta") || chunk.Get("object").Str() == "chat.completion.chunk"
 		},
 		name: func(chunk tape.Value) (id string, opens bool) {
-			return chunk.Get("id").Str(), chunk.Get("choices").At(0).Get("delta").Get("role").Exists()
+			delta := chunk.Get("choices").At(0).Get("delta")
+			// Some servers repeat the role in every chunk, but no response opens in the middle of a call.
+			call := delta.Get("tool_calls").At(0)
+			return chunk.Get("id").Str(), delta.Get("role").Exists() && (!call.Exists() || isSet(call.Get("function").Get("name")))
 		},
 		add: addOpenAIChunk,
 	},
@@ -69,9 +72,9 @@ func addOpenAIChunk(chunk tape.Value, s *streamed) {
 func addOpenAICallPiece(call, function tape.Value, s *streamed) *piece {
 	index, id, name := call.Get("index").Text(), call.Get("id").Text(), function.Get("name").Str()
 	p := s.byKey[index]
-	if known := s.byKey["id "+id]; known != nil && (index == "" || p != nil) && (name == "" || !known.isWhole()) {
+	if known := s.byKey["id "+id]; known != nil && (index == "" || p != nil) && (name == "" || !known.isWhole() || name == known.tool && function.Get("arguments").Text() == "") {
 		p = known
-	} else if p == nil || id != "" && p.id != "" && id != p.id || name != "" && p.isWhole() && (id != "" || index == "" || name != p.tool) {
+	} else if p == nil || id != "" && p.id != "" && id != p.id && (name != "" || p.isWhole() || !function.Has("arguments")) || name != "" && p.isWhole() && (id != "" || index == "" || name != p.tool) {
 		p = s.call(index, call, "", "")
 	} else if strings.HasPrefix(function.Get("arguments").Str(), `{"`) && p.isWhole() {
 		p.traits |= trace.Merged
@@ -102,6 +105,11 @@ func claimsOpenAIChat(m tape.Value) confidence {
 func decodeOpenAIChat(m tape.Value, out *message) {
 	switch {
 	case !out.setRole(m.Get("role").Str()):
+		// A harness may keep a result's envelope in the history as it came.
+		if m.Has("tool_call_id") && m.Has("content") {
+			out.setRole("tool")
+			decodeOpenAIResult(m, out)
+		}
 	case out.role == trace.Tool:
 		decodeOpenAIResult(m, out)
 	case out.role == trace.Assistant:

@@ -93,7 +93,9 @@ func decodeResponsesItem(item tape.Value, out *message) {
 			result.status = trace.Error
 		}
 		// A search that the provider ran has no call ID.
-		result.unseen = kind == "tool_search_output"
+		if kind == "tool_search_output" && !item.Get("call_id").Exists() {
+			result.id, result.tool, result.unseen = "", "tool_search", true
+		}
 	case strings.HasSuffix(kind, "_call"):
 		decodeResponsesCall(item, kind, out)
 	case kind == "reasoning":
@@ -124,7 +126,7 @@ func decodeResponsesCall(item tape.Value, kind string, out *message) {
 	failed := isSet(item.Get("error")) || state == "failed"
 	if outcome := item.First("output", "outputs", "results", "error"); outcome.Exists() {
 		out.answer(len(out.parts)-1, valueBody(outcome), errorIf(failed))
-	} else if failed || state == "completed" {
+	} else if failed || state == "completed" && kind != "tool_search_call" {
 		call.status = errorIf(failed)
 	}
 }
@@ -141,16 +143,21 @@ func addResponsesChunk(chunk tape.Value, s *streamed) {
 		s.say(reasoningPart, chunk.Get("delta").Str())
 	case "output_item.added":
 		if item.Get("type").Str() == "function_call" {
-			s.call(key, item, item.Get("call_id").Text(), item.Get("name").Str())
+			p := s.call(key, item, item.Get("call_id").Text(), item.Get("name").Str())
+			s.byKey["id "+p.id] = p
 		}
 	case "function_call_arguments.delta":
 		s.extend(key, chunk.Get("delta").Str())
 	case "output_item.done":
-		if p := s.byKey[key]; p != nil && p.id == item.Get("call_id").Text() {
+		id := item.Get("call_id").Text()
+		if p := s.byKey[key]; p == nil || p.id != id {
+			key = "id " + id // Some servers give every item one index.
+		}
+		if p := s.byKey[key]; p != nil && strings.HasSuffix(item.Get("type").Str(), "_call") {
 			p.text = append(p.text[:0], item.Get("arguments").Text()...)
 			s.finishCall(key)
-		} else if strings.HasSuffix(item.Get("type").Str(), "_call") {
-			s.addWhole(key, item, decodeResponsesItem)
+		} else if kind := item.Get("type").Str(); strings.HasSuffix(kind, "_call") || isResponsesOutput(kind) {
+			s.addWhole("", item, decodeResponsesItem)
 		}
 	case "completed", "incomplete", "failed", "done":
 		if output := response.Get("output"); output.At(0).Exists() {

@@ -135,11 +135,17 @@ func (r *reader) inAgentLog() bool {
 
 func (r *reader) readHistory(v tape.Value) bool {
 	x, ok := r.exchangeOf(v)
-	if ok {
-		r.flushStreams()
-		r.takeExchange(&x)
+	if !ok {
+		return false
 	}
-	return ok
+	if r.flushStreams(); x.onlyResults {
+		if n := len(r.open); n > 0 && r.open[n-1].hasOpenCall() {
+			return r.readItems(v)
+		}
+		x.resends = false
+	}
+	r.takeExchange(&x)
+	return true
 }
 
 func (r *reader) takeExchange(x *exchange) {

@@ -30,7 +30,7 @@ func (r *reader) readExchange(x *exchange) {
 		th.readReply(x.reply)
 		ts.remember(th)
 	}
-	if ts.latest = th; x.request.snapshot && x.id != "" {
+	if ts.latest = th; (x.request.snapshot || x.request.held) && x.id != "" {
 		ts.byKey[th.Trace().ID] = th
 	}
 }
@@ -61,10 +61,15 @@ func (r *reader) startThread(d *dialect, sure confidence, start tape.Value) *thr
 func (r *reader) readRequest(x *exchange) *thread {
 	ts, o := &r.threads, outlineOf(x.dialect, x.request.history)
 	th, from := ts.byResponse[x.request.previous], 0
+	if th == nil && x.request.held && x.request.id != "" {
+		// Unless it is a retry, a request to a stored conversation holds only what is new.
+		if stored := ts.byKey[x.id]; stored != nil && !stored.awaiting {
+			th = stored
+		}
+	}
 	if th == nil {
 		if th, from = ts.continuation(o, x.id); th != nil {
 			th.compareResent(o.messages[:from])
-			from = th.skipEcho(o, from)
 		}
 	}
 	if th == nil {
@@ -78,7 +83,7 @@ func (r *reader) readRequest(x *exchange) *thread {
 	th.learn(x.dialect, x.sure)
 	th.key = ""
 	turns := len(th.Trace().Turns)
-	th.appendHistory(x.dialect, x.request.history, from)
+	th.appendNews(x.dialect, o.messages, from)
 	th.date(turns, x.time)
 	th.closeRequest(x.sent)
 	th.held = false

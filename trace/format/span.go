@@ -24,6 +24,7 @@ type span struct {
 	reason              tape.Value // why it failed
 	attributes          attributes
 	events              []spanEvent
+	talk                spanTalk // once its trace is over
 }
 
 type spanKind uint8
@@ -32,6 +33,7 @@ const (
 	otherSpan spanKind = iota
 	modelSpan
 	toolSpan
+	agentSpan // a whole run, which is read only where no model's span tells of it
 )
 
 // spanEvent is a message that is logged beside its span.
@@ -97,8 +99,11 @@ func (s *span) classify() {
 	case s.toolName() == "(merged tools)":
 		s.kind = otherSpan // Google ADK's summary of a batch
 	case s.kind != otherSpan:
-	case operation == "execute_tool", operation == "ai.toolCall", kind == "tool", operation == "" && a["gen_ai.tool.name"].Exists():
+	case operation == "execute_tool", operation == "ai.toolCall", kind == "tool",
+		operation == "" && (a["gen_ai.tool.name"].Exists() || strings.HasPrefix(s.name, "execute_tool ")):
 		s.kind = toolSpan
+	case operation == "invoke_agent" && a["gen_ai.output.messages"].Exists():
+		s.kind = agentSpan
 	case operation == "invoke_agent", operation == "embeddings", kind != "" && kind != "llm" && kind != "generation":
 	case kind != "", len(s.events) > 0, a.first(modelMarks...).Exists():
 		s.kind = modelSpan
@@ -182,6 +187,7 @@ func (g *spanGatherer) flushWhere(over func(*spanGroup) bool) {
 		}
 		delete(g.byID, group.name)
 		group.attachEvents()
+		g.readTalks(group)
 		// Each turn of a chat may be a trace of its own, and resend the earlier ones.
 		if session := group.session(); sessions[session] != nil {
 			sessions[session].merge(group)
@@ -190,7 +196,7 @@ func (g *spanGatherer) flushWhere(over func(*spanGroup) bool) {
 		}
 		return true
 	})
-	for _, group := range ended {
+	for _, group := range joinByCalls(ended) {
 		g.build(group)
 	}
 }

@@ -16,6 +16,7 @@ type spanAgent struct {
 	said    map[spanText]int         // how often each text has been added
 	calls   map[string][]*trace.Call // by ID, and by signature
 	waiting []*trace.Call            // for a tool span, among some that have had one
+	unasked []*trace.Call            // that only a tool span without an ID has told of
 	started map[*trace.Call]bool     // by a tool span, and true until that ends
 	// sent is the result that the model was given for an ID. It counts for more than the tool's own record.
 	sent map[string]*part
@@ -90,6 +91,9 @@ func (a *spanAgent) readSent(m *message, in *sending) {
 		case callPart:
 			call := a.match(p, in.matched)
 			if call == nil {
+				call = a.adopt(p, in.matched)
+			}
+			if call == nil {
 				call = a.addCall(p, place, key)
 			}
 			a.Name(call, p.id)
@@ -144,6 +148,11 @@ func (a *spanAgent) readSentResult(p *part, place trace.Place, in *sending) {
 		call = firstCall(in.open, func(c *trace.Call) bool {
 			return (c.ID == "" || p.id == "") && cmp.Or(p.tool, c.Tool) == c.Tool && !in.answered[c]
 		})
+	}
+	if call == nil && len(in.matched) == 0 {
+		if call = a.firstUnnamed(p, in); call != nil {
+			a.Name(call, p.id)
+		}
 	}
 	// An orphan or a second result is news only the first time that it is sent.
 	if call == nil || in.answered[call] {

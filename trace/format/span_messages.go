@@ -12,6 +12,8 @@ import (
 // spanTalk is what a model was sent and what it said.
 type spanTalk struct{ input, output []message }
 
+func (talk *spanTalk) isEmpty() bool { return len(talk.input)+len(talk.output) == 0 }
+
 // talkOf reads a model span in whichever convention it follows.
 func (d *detector) talkOf(s *span) spanTalk {
 	a := s.attributes
@@ -156,7 +158,13 @@ func vercelResponse(s *span) []message {
 func (talk *spanTalk) addEvent(event spanEvent) {
 	body := event.body
 	m := message{at: body, role: trace.Assistant}
+	blocks := body.First("content", "message").Unfold()
+	inBedrock := blocks.At(0).Len() == 1 && blocks.At(0).First("text", "toolUse", "toolResult", "reasoningContent").Exists()
 	switch speaker := strings.TrimSuffix(strings.TrimPrefix(event.name, "gen_ai."), ".message"); {
+	case speaker == "choice" && inBedrock:
+		decodeBedrockContent(blocks, &m)
+		talk.output = append(talk.output, m)
+		return
 	case speaker == "choice":
 		if !isSet(body.Get("index")) {
 			decodeOpenAIAssistant(firstSet(body.Get("message").Unfold(), body), &m)
@@ -165,6 +173,8 @@ func (talk *spanTalk) addEvent(event spanEvent) {
 		return
 	case !m.setRole(speaker):
 		return
+	case inBedrock && !body.First("id", "tool_calls").Exists():
+		decodeBedrockContent(blocks, &m)
 	case m.role == trace.Tool:
 		content := body.Get("content")
 		m.result(body, body.First("id", "tool_call_id").Text(), blocksBody(content), statusOfPayload(content))
@@ -176,12 +186,16 @@ func (talk *spanTalk) addEvent(event spanEvent) {
 	talk.input = append(talk.input, m)
 }
 
+func (s *span) callID() string {
+	return s.attributes.first("gen_ai.tool.call.id", "ai.toolCall.id", "tool.id", "tool_call.id", "tool.call.id", "tool_call_id").Text()
+}
+
 // toolRunOf reads a tool span as a call and its result.
 func toolRunOf(s *span) (call, result part) {
 	a := s.attributes
 	call = part{
 		kind: callPart, tool: s.toolName(), time: s.start, traits: trace.Deferred,
-		id: a.first("gen_ai.tool.call.id", "ai.toolCall.id", "tool.id", "tool_call.id", "tool.call.id", "tool_call_id").Text(),
+		id: s.callID(),
 		body: valueBody(unfoldFully(a.first("gen_ai.tool.call.arguments", "ai.toolCall.args", "ai.toolCall.input", "gcp.vertex.agent.tool_call_args",
 			"tool_arguments", "input.value", "traceloop.entity.input", "langfuse.observation.input"))),
 	}

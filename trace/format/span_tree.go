@@ -16,25 +16,16 @@ type spanTree struct {
 	*spanGatherer
 	group *spanGroup
 	byID  map[string]*span
-	talks map[*span]spanTalk
 	under map[*span][]*span // nil for the main agent
 }
 
 func (g *spanGatherer) build(group *spanGroup) {
-	tree := spanTree{g, group, map[string]*span{}, map[*span]spanTalk{}, map[*span][]*span{}}
-	var kept []*span
+	tree := spanTree{g, group, map[string]*span{}, map[*span][]*span{}}
 	for _, s := range group.spans {
-		if s.kind == modelSpan {
-			talk := g.talkOf(s)
-			if len(talk.input)+len(talk.output) == 0 {
-				continue
-			}
-			tree.talks[s] = talk
-		}
-		kept, tree.byID[s.id] = append(kept, s), s
+		tree.byID[s.id] = s
 	}
-	doubles := tree.doubles(kept)
-	for _, s := range kept {
+	doubles := tree.doubles(group.spans)
+	for _, s := range group.spans {
 		if !doubles[s] {
 			owner := tree.ancestor(s, func(above *span) bool { return above.kind == toolSpan && !doubles[above] })
 			tree.under[owner] = append(tree.under[owner], s)
@@ -64,13 +55,59 @@ func (t *spanTree) doubles(spans []*span) map[*span]bool {
 		above := t.ancestor(s, func(*span) bool { return true })
 		switch {
 		case above == nil || above.kind != s.kind:
-		case s.kind == modelSpan && len(t.talks[s].output) > 0:
+		case s.kind == modelSpan && len(s.talk.output) > 0:
 			doubles[above] = true
 		case s.kind == modelSpan, strings.HasSuffix(above.toolName(), s.toolName()), strings.HasSuffix(s.toolName(), above.toolName()):
 			doubles[s] = true
+		case s.callID() != "" && s.callID() == above.callID():
+			doubles[s] = true
+		case s.attributes["tool.name"].Exists() && !above.attributes.first("tool.name", "gen_ai.tool.name").Exists() && strings.Contains(above.name, "."):
+			doubles[above] = true // a span named after the method that runs the tool
 		}
 	}
+	markTwins(spans, doubles)
 	return doubles
+}
+
+// markTwins finds doubles that stand side by side: one lies within the other's time, and tells of the same call.
+func markTwins(spans []*span, doubles map[*span]bool) {
+	first := map[string]*span{}
+	for _, s := range spans {
+		key := s.twinKey()
+		switch twin := first[key]; {
+		case key == "" || doubles[s] || s.end <= s.start:
+		case twin != nil && s.isTwinOf(twin):
+			doubles[s] = true
+		default:
+			first[key] = s
+		}
+	}
+}
+
+func (s *span) isTwinOf(other *span) bool {
+	if (other.start > s.start || s.end > other.end) && (s.start > other.start || other.end > s.end) {
+		return false
+	}
+	if s.name != other.name || s.kind != toolSpan {
+		return s.name != other.name
+	}
+	run, _ := toolRunOf(s)
+	otherRun, _ := toolRunOf(other)
+	return signature(&run) == signature(&otherRun)
+}
+
+func (s *span) twinKey() string {
+	if id := s.callID(); s.kind == toolSpan && isUniqueID(id) {
+		return id
+	}
+	for _, m := range s.talk.output {
+		for i := range m.parts {
+			if p := &m.parts[i]; p.kind == callPart {
+				return signature(p) + p.id
+			}
+		}
+	}
+	return ""
 }
 
 // moment is when a span begins or ends.
@@ -102,13 +139,14 @@ func (t *spanTree) buildAgent(owner *span, name string) *trace.Trace {
 	agent.Trace().Line = spans[0].at.Origin().Line
 	for _, s := range spans {
 		agent.describe(name, s.attributes.first("gen_ai.request.model", "llm.model_name", "ai.model.id", "gen_ai.response.model").Str())
-		agent.noteSent(t.talks[s].input)
+		agent.noteSent(s.talk.input)
+		agent.noteSent(s.talk.output)
 	}
 	ran := map[*span]*trace.Call{}
 	for _, m := range moments {
 		switch m.rank {
 		case modelBegins:
-			agent.readTalk(m.span, t.talks[m.span])
+			agent.readTalk(m.span, m.span.talk)
 		case toolBegins:
 			ran[m.span] = agent.startTool(m.span)
 			if len(t.under[m.span]) > 0 {
@@ -118,6 +156,7 @@ func (t *spanTree) buildAgent(owner *span, name string) *trace.Trace {
 			agent.endTool(m.span, ran[m.span])
 		}
 	}
+	agent.answerFromOutputs(spans[0])
 	t.finish(agent.conversation)
 	return agent.Trace()
 }

@@ -49,7 +49,7 @@ func (th *thread) decode(d *dialect, m tape.Value) *message {
 
 func (th *thread) append(m *message, index int) {
 	th.held = th.held || m.refersBack
-	if m.role != trace.Assistant || !th.dialect.mergesRoles {
+	if m.role != trace.Assistant || !th.dialect.mergesRoles && !m.fragment {
 		th.key = ""
 	} else if th.key == "" {
 		th.key = th.newKey()
@@ -57,6 +57,9 @@ func (th *thread) append(m *message, index int) {
 	for i := range m.parts {
 		if p := &m.parts[i]; p.kind == resultPart {
 			p.unseen = p.unseen || th.held
+			if id, renamed := th.renamed[p.id]; renamed {
+				p.id = id
+			}
 			if m.time != 0 || p.time != 0 {
 				th.Trace().Promises.Times = true
 			}
@@ -69,16 +72,6 @@ func (th *thread) append(m *message, index int) {
 // instruct adds the instructions that a request gives apart from its history.
 func (th *thread) instruct(system tape.Value) {
 	th.say(trace.System, th.spanOf(blocksBody(system)), system)
-}
-
-// appendHistory adds a history from the message at index from.
-func (th *thread) appendHistory(d *dialect, history tape.Value, from int) {
-	for i, m := range messagesOf(history) {
-		if i >= from {
-			th.append(th.decode(d, m), i)
-		}
-		th.count = i + 1
-	}
 }
 
 // messagesOf yields a history's messages. A prompt may stand in place of the list.
@@ -118,7 +111,9 @@ func whole(store trace.Store, source string, x *exchange) *conversation {
 	}()
 	th.describe(x.id, x.model)
 	th.instruct(x.request.system)
-	th.appendHistory(x.dialect, x.request.history, 0)
+	for i, m := range messagesOf(x.request.history) {
+		th.append(th.decode(x.dialect, m), i)
+	}
 	th.closeRequest(x.sent)
 	th.End()
 	return th.conversation

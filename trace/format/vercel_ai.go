@@ -13,6 +13,9 @@ var vercelAI = &dialect{
 	summary:  "Vercel AI SDK model messages, UI messages and UI streams, versions 4 to 6",
 	promises: trace.Promises{IDs: true},
 	claims: func(m tape.Value) confidence {
+		if isVercelStep(m) {
+			return certain
+		}
 		if _, known := roleNamed(m.Get("role").Str()); !known {
 			return foreign
 		}
@@ -30,19 +33,35 @@ var vercelAI = &dialect{
 		return foreign
 	},
 	decode: decodeVercel,
+	// A saved run repeats its steps in the messages of each response.
+	request: func(body tape.Value) request {
+		if steps := body.Get("steps"); isVercelStep(steps.At(0)) && !body.Has("messages") {
+			return request{history: steps}
+		}
+		return request{history: body.Get("messages")}
+	},
+}
+
+func isVercelStep(m tape.Value) bool {
+	return m.Has("finishReason") && (m.Get("content").At(0).Has("type") || m.Has("toolResults"))
 }
 
 // vercelDecoder holds back the results that UI messages keep inside their calls, until the batch is complete.
 type vercelDecoder struct {
 	*message
-	ended []int // the call parts that have a result
+	ended   []int // the call parts that have a result
+	invoked int   // how many calls the step has
 }
 
 func decodeVercel(m tape.Value, out *message) {
-	if !out.setRole(m.Get("role").Str()) {
+	d, parts := vercelDecoder{message: out}, m.First("parts", "content")
+	if isVercelStep(m) {
+		if out.role = trace.Assistant; !parts.Exists() {
+			d.addOldStep(m)
+		}
+	} else if !out.setRole(m.Get("role").Str()) {
 		return
 	}
-	d, parts := vercelDecoder{message: out}, m.First("parts", "content")
 	if parts.Kind() != tape.Array {
 		for _, invocation := range m.Get("toolInvocations").Items() {
 			d.addInvocation(invocation, invocation.Get("toolName").Str())
@@ -54,6 +73,18 @@ func decodeVercel(m tape.Value, out *message) {
 		d.addPart(p)
 	}
 	d.endStep()
+}
+
+// addOldStep reads a step of version 4, which has a list for each kind of part.
+func (d *vercelDecoder) addOldStep(step tape.Value) {
+	sayText(d.message, step.Get("text"))
+	for _, p := range step.Get("toolCalls").Items() {
+		d.call(p, p.Get("toolCallId").Text(), p.Get("toolName").Str(), p.First("input", "args"))
+	}
+	for _, p := range step.Get("toolResults").Items() {
+		payload, status := vercelOutput(p)
+		d.result(p, p.Get("toolCallId").Text(), blocksBody(payload), status)
+	}
 }
 
 func (d *vercelDecoder) addPart(p tape.Value) {
@@ -80,7 +111,7 @@ func (d *vercelDecoder) addPart(p tape.Value) {
 		}
 	case strings.HasPrefix(kind, "tool-"), strings.HasPrefix(kind, "data-"), strings.HasPrefix(kind, "source"):
 	default:
-		if len(d.ended) > 0 && isSet(p.First("text", "reasoning")) {
+		if len(d.ended) > 0 && len(d.ended) == d.invoked && isSet(p.First("text", "reasoning")) {
 			d.endStep()
 		}
 		sayBlock(d.message, p)
@@ -102,6 +133,7 @@ func vercelOutput(p tape.Value) (tape.Value, trace.Status) {
 
 func (d *vercelDecoder) addInvocation(p tape.Value, tool string) {
 	call := d.call(p, p.Get("toolCallId").Text(), tool, p.First("input", "args", "rawInput"))
+	d.invoked++
 	switch p.Get("state").Str() {
 	case "input-streaming", "partial-call":
 		call.traits, call.status = trace.Unfinished, trace.Pending
@@ -126,7 +158,7 @@ func (d *vercelDecoder) endStep() {
 			d.answer(call, valueBody(output), statusOfPayload(output))
 		}
 	}
-	if d.ended = d.ended[:0]; !d.isEmpty() {
+	if d.ended, d.invoked = d.ended[:0], 0; !d.isEmpty() {
 		d.step()
 	}
 }

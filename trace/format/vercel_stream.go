@@ -52,6 +52,12 @@ func (r *vercelStreamReader) read(chunk tape.Value) {
 		r.deliverResult(chunk, id, chunk.First("errorText", "error"), trace.Error)
 	case "tool-output-denied":
 		r.deliverResult(chunk, id, tape.Value{}, trace.Cancelled)
+	case "tool-approval-request":
+		if p := r.stepOf(chunk).byKey[id]; p != nil {
+			p.traits |= trace.Deferred
+		} else if call := r.conversation.Find(id, false); call != nil {
+			r.conversation.Defer(call, true)
+		}
 	case "finish-step":
 		r.flush()
 	case "finish", "abort":

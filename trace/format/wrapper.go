@@ -33,7 +33,7 @@ func (r *reader) readWrapped(v tape.Value) bool {
 	if v.Kind() != tape.Object || r.inAgentLog() || r.depth >= deepestWrapper {
 		return false
 	}
-	if r.depth == 0 && !r.journalsOnly && r.readWrappedHistories(v) {
+	if r.depth == 0 && !r.journalsOnly && (r.readNodeUpdate(v) || r.readWrappedHistories(v)) {
 		return true
 	}
 	r.depth++
