@@ -4,9 +4,9 @@ package main
 
 import (
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/generate"
@@ -15,72 +15,85 @@ import (
 // workload is a log, and the jq program that lists its call IDs.
 type workload struct {
 	name, callIDs string
-	// files is how many files the log has, each of one piece. Zero is one file of as many pieces as fill it.
+	// files is how many files the log has, each of one piece. Zero is one large file.
 	files int
-	piece func(g *generate.Generator, out []byte) []byte
+	// pieces is how many that file has. Zero is as many as fill it.
+	pieces int
+	piece  func(g *generate.Generator, out []byte) []byte
 }
 
 const (
 	chatIDs    = ".messages[].tool_calls[]?.id"
 	sessionIDs = `.message.content[]? | select(.type == "tool_use") | .id`
+	eventIDs   = "select(.tool) | .tool_call_id"
 )
 
-func workloads(corpus string) []workload {
-	conversation := func(g *generate.Generator, out []byte) []byte { return g.Conversation(out, generate.Healthy) }
+func conversation(g *generate.Generator, out []byte) []byte {
+	return g.Conversation(out, generate.Healthy)
+}
+func interleaved(g *generate.Generator, out []byte) []byte { return g.Events(out, 50, "") }
+
+func session(steps int) func(*generate.Generator, []byte) []byte {
+	return func(g *generate.Generator, out []byte) []byte { return g.Session(out, steps) }
+}
+
+// workloads are the usual logs and any more, as far as -only allows.
+func (b *bench) workloads(more ...workload) []workload {
 	list := []workload{
-		{"fan-out conversations", chatIDs, 0, conversation},
-		{"coding sessions", sessionIDs, 0, func(g *generate.Generator, out []byte) []byte { return g.Session(out, 200) }},
-		{"interleaved events", "select(.tool) | .tool_call_id", 0, func(g *generate.Generator, out []byte) []byte { return g.Events(out, 50, "") }},
-		{"10,000 fan-out files", chatIDs, 10_000, conversation},
-		{"10,000 session files", sessionIDs, 10_000, func(g *generate.Generator, out []byte) []byte { return g.Session(out, 3) }},
+		{name: "coding sessions", callIDs: sessionIDs, piece: session(200)},
+		{name: "fan-out conversations", callIDs: chatIDs, piece: conversation},
+		{name: "interleaved events", callIDs: eventIDs, piece: interleaved},
+		{name: "10,000 session files", callIDs: sessionIDs, files: 10_000, piece: session(3)},
+		{name: "10,000 fan-out files", callIDs: chatIDs, files: 10_000, piece: conversation},
 	}
-	if corpus == "" {
-		return list
+	if b.corpus != "" {
+		text, err := os.ReadFile(b.corpus)
+		must(err)
+		list = append(list, workload{name: "recorded corpus", callIDs: chatIDs, piece: func(_ *generate.Generator, out []byte) []byte { return append(out, text...) }})
 	}
-	text, err := os.ReadFile(corpus)
-	if err != nil {
-		log.Fatal(err)
-	}
-	return append(list, workload{"recorded corpus", chatIDs, 0, func(_ *generate.Generator, out []byte) []byte { return append(out, text...) }})
+	return slices.DeleteFunc(append(list, more...), func(w workload) bool { return !strings.Contains(w.name, b.only) })
+}
+
+// made is a workload on disk.
+type made struct {
+	path  string // of a directory
+	files []string
+	size  int64
 }
 
 // prepare makes the log, unless an earlier run has.
-func (w workload) prepare(directory string, fill int64) (path string, files []string, size int64, err error) {
-	path = filepath.Join(directory, fmt.Sprintf("%s-%d", strings.NewReplacer(" ", "-", ",", "").Replace(w.name), fill/1e6))
-	if err := os.MkdirAll(path, 0o700); err != nil {
-		return "", nil, 0, err
-	}
+func (b *bench) prepare(w workload) (m made) {
+	m.path = filepath.Join(b.directory, strings.NewReplacer(" ", "-", ",", "").Replace(w.name))
 	if w.files > 0 {
-		fill = 1
+		w.pieces = 1
+	} else if w.pieces == 0 {
+		m.path += fmt.Sprint("-", b.size/1e6)
 	}
+	must(os.MkdirAll(m.path, 0o700))
 	g := generate.New(1)
 	for i := range max(w.files, 1) {
-		file := filepath.Join(path, fmt.Sprintf("%05d.jsonl", i))
-		info, err := os.Stat(file)
-		if err != nil || info.Size() < fill {
-			if info, err = w.write(g, file, fill); err != nil {
-				return "", nil, 0, err
-			}
+		file := filepath.Join(m.path, fmt.Sprintf("%05d.jsonl", i))
+		if _, err := os.Stat(file); err != nil {
+			b.write(w, g, file)
 		}
-		files, size = append(files, file), size+info.Size()
+		info, err := os.Stat(file)
+		must(err)
+		m.files, m.size = append(m.files, file), m.size+info.Size()
 	}
-	return path, files, size, nil
+	return m
 }
 
-func (w workload) write(g *generate.Generator, path string, fill int64) (os.FileInfo, error) {
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, err
+// write gives the file its name only when it is whole.
+func (b *bench) write(w workload, g *generate.Generator, path string) {
+	file, err := os.Create(filepath.Join(b.directory, "unfinished"))
+	must(err)
+	var piece []byte
+	for count, written := 0, int64(0); count < w.pieces || w.pieces == 0 && written < b.size; count++ {
+		piece = w.piece(g, piece[:0])
+		_, err := file.Write(piece)
+		must(err)
+		written += int64(len(piece))
 	}
-	defer file.Close()
-	var pieces []byte
-	for written := int64(0); written < fill; written += int64(len(pieces)) {
-		for pieces = pieces[:0]; int64(len(pieces)) < min(fill, 1<<20); {
-			pieces = w.piece(g, pieces)
-		}
-		if _, err := file.Write(pieces); err != nil {
-			return nil, err
-		}
-	}
-	return file.Stat()
+	must(file.Close())
+	must(os.Rename(file.Name(), path))
 }

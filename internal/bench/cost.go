@@ -1,0 +1,51 @@
+//go:build unix
+
+package main
+
+import (
+	"log"
+	"os"
+	"os/exec"
+	"runtime"
+	"syscall"
+	"time"
+)
+
+// cost is what a command took.
+type cost struct {
+	seconds   float64
+	megabytes int64 // resident, at the peak
+}
+
+// costOf runs a command to its end. Exit code 1 is for findings.
+func costOf(command *exec.Cmd) cost {
+	command.Stderr = os.Stderr
+	began := time.Now()
+	if err := command.Run(); err != nil && command.ProcessState.ExitCode() != 1 {
+		log.Fatalf("%s: %v", command.Path, err)
+	}
+	return cost{time.Since(began).Seconds(), peakMegabytes(command.ProcessState)}
+}
+
+func peakMegabytes(ended *os.ProcessState) int64 {
+	resident := int64(ended.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // It is 32 bits on some systems.
+	if runtime.GOOS != "darwin" {
+		resident *= 1024
+	}
+	return resident / 1e6
+}
+
+// race runs commands in turn, so that a busy spell slows them alike. It gives each one's best time and worst memory.
+func (b *bench) race(commands ...[]string) []cost {
+	costs := make([]cost, len(commands))
+	for run := range b.runs {
+		for i, words := range commands {
+			c := costOf(exec.Command(words[0], words[1:]...))
+			if run > 0 {
+				c = cost{min(c.seconds, costs[i].seconds), max(c.megabytes, costs[i].megabytes)}
+			}
+			costs[i] = c
+		}
+	}
+	return costs
+}
