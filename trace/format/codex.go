@@ -76,6 +76,9 @@ func (r *codexReader) readItem(line tape.Value) {
 		m.time = r.last
 	}
 	switch first := &m.parts[0]; {
+	case m.role == trace.Tool && isCodexNotice(first):
+		r.say(trace.System, r.spanOf(first.body), line)
+		return
 	case m.role == trace.Tool:
 		r.readOutput(first)
 	case m.role == trace.User && isCodexContext(first.body.value.Raw()):
@@ -89,6 +92,12 @@ func (r *codexReader) readItem(line tape.Value) {
 		r.key = r.newKey()
 	}
 	r.add(m, trace.NoMessage, r.key)
+}
+
+// isCodexNotice tells what a running script sends to the model, under its call's ID, from the script's result.
+func isCodexNotice(p *part) bool {
+	output := p.body.value
+	return p.at.Get("name").Str() == "exec" && output.Kind() == tape.String && !strings.HasPrefix(output.Raw(), `"Script `)
 }
 
 // isCodexContext tells what Codex says in the user's name from a prompt.

@@ -109,9 +109,7 @@ func (c *conversation) add(m *message, index int, key string) {
 	place := placeOf(m.at, index)
 	if m.unknown {
 		c.Gap(place)
-		c.strangers = append(c.strangers, source.Problem{
-			Source: c.Trace().Source, Line: int(place.Line), Cause: "a message is in no known shape: " + shapeOf(m.at),
-		})
+		c.strangers = append(c.strangers, source.Problem{Source: c.Trace().Source, Line: int(place.Line), Cause: whyUnknown(m.at)})
 		return
 	}
 	c.describe("", m.model)

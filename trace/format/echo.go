@@ -49,6 +49,25 @@ func (th *thread) isLooselyEchoedBy(messages []outlined) bool {
 	return false
 }
 
+// isRespelledBy is for a history that has changed and has no IDs to be known by.
+// It must hold the calls of the last response, at that response's place.
+func (th *thread) isRespelledBy(history []outlined) bool {
+	at := th.count - 1
+	if at < 1 || at >= len(history)-1 || !th.awaitsResults() || len(history[at].calls) != len(th.replied) {
+		return false
+	}
+	taken := map[*trace.Call]bool{}
+	for i := range history[at].calls {
+		resent := &history[at].calls[i]
+		call := th.alike(resent, taken)
+		if call == nil || call.ID != "" && resent.id != "" {
+			return false
+		}
+		taken[call] = true
+	}
+	return true
+}
+
 func (th *thread) awaitsResults() bool {
 	return slices.ContainsFunc(th.replied, func(call *trace.Call) bool { return !call.Has(trace.ProviderRun) })
 }
@@ -90,8 +109,8 @@ func (th *thread) alike(resent *part, taken map[*trace.Call]bool) *trace.Call {
 }
 
 // appendNews adds a history from the message at index from, without the echo.
-func (th *thread) appendNews(d *dialect, messages []outlined, from int) {
-	taken := map[*trace.Call]bool{}
+func (th *thread) appendNews(d *dialect, o outline, from int) {
+	messages, taken := o.messages, map[*trace.Call]bool{}
 	echoing := len(th.replied) > 0 || th.replyText != ""
 	promises := &th.Trace().Promises
 	defer func(promised bool) { promises.OneMessage = promised }(promises.OneMessage)
@@ -99,12 +118,12 @@ func (th *thread) appendNews(d *dialect, messages []outlined, from int) {
 		m := &messages[at]
 		switch {
 		case echoing && m.role == trace.Assistant:
-			th.readEcho(m, at, taken)
+			th.readEcho(o, at, taken)
 		case echoing && th.isProvidersResult(m):
 		// Some clients resend a batch call by call, each with its result.
 		case len(m.calls) > 0 && len(taken) > 0 && th.isLateEcho(&m.calls[0], taken):
 			promises.OneMessage = false
-			th.readEcho(m, at, taken)
+			th.readEcho(o, at, taken)
 		default:
 			echoing = false
 			th.append(th.decode(d, m.value), at)
@@ -124,11 +143,13 @@ func (th *thread) isProvidersResult(m *outlined) bool {
 	return m.provided || call != nil && call.Result != nil
 }
 
-func (th *thread) readEcho(m *outlined, at int, taken map[*trace.Call]bool) {
+func (th *thread) readEcho(o outline, at int, taken map[*trace.Call]bool) {
+	m := &o.messages[at]
 	for i := range m.calls {
 		p := &m.calls[i]
 		place, call := within(placeOf(m.value, at), p.at), th.original(p, taken)
-		if call == nil {
+		// A new ID is harmless only if the result has it too.
+		if call == nil && o.sound {
 			if call = th.alike(p, taken); call != nil && p.id != "" {
 				if th.renamed == nil {
 					th.renamed = map[string]string{}

@@ -76,7 +76,7 @@ func outlineOf(d *dialect, history tape.Value) outline {
 			case p.kind == resultPart:
 				entry.result, entry.provided = p.id, p.unseen
 				_, known := open[p.id]
-				o.sound = o.sound && known
+				o.sound = o.sound && (known || p.id == "")
 				delete(open, p.id)
 				mix(p.id)
 				mix(p.body.literal + p.body.value.Raw())
@@ -109,7 +109,16 @@ func (ts *threads) continuation(o outline, key string) (*thread, int) {
 	if th, at := ts.edited(o, key); th != nil {
 		return th, at
 	}
-	return ts.extended(o, key, (*thread).isLooselyEchoedBy)
+	if !o.sound {
+		return nil, 0
+	}
+	if th, at := ts.extended(o, key, (*thread).isLooselyEchoedBy); th != nil {
+		return th, at
+	}
+	if th := ts.latest; th != nil && th.mayBeNamed(key) && th.isRespelledBy(o.messages) {
+		return th, th.count - 1
+	}
+	return nil, 0
 }
 
 func (th *thread) mayBeNamed(key string) bool {

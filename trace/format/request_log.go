@@ -83,7 +83,7 @@ func (r *reader) readRequest(x *exchange) *thread {
 	th.learn(x.dialect, x.sure)
 	th.key = ""
 	turns := len(th.Trace().Turns)
-	th.appendNews(x.dialect, o.messages, from)
+	th.appendNews(x.dialect, o, from)
 	th.date(turns, x.time)
 	th.closeRequest(x.sent)
 	th.held = false

@@ -21,6 +21,14 @@ type tally struct {
 
 func isReport(v tape.Value) bool { return v.Has("findings") && v.Has("calls") && v.Has("source") }
 
+func whyUnknown(m tape.Value) string {
+	role := m.First("role", "from", "source", "kind").Str()
+	if _, known := roleNamed(role); role != "" && !known {
+		return fmt.Sprintf("a message has the unknown role %q", plain.Excerpt(role, 40))
+	}
+	return "a message is in no known shape: " + shapeOf(m)
+}
+
 func (r *reader) readReport(record *source.Record) {
 	if r.seen.reports++; r.hooks.Report != nil {
 		r.traces++
