@@ -25,7 +25,12 @@ var (
 		regexp.MustCompile(`(?i:bearer|basic) +([\w.~+/-]*[0-9=_-][\w.~+/=-]{6,}|[\w.~+/-]{6,}[0-9=][\w.~+/=-]*|[A-Za-z]{24,})`),
 		regexp.MustCompile(`://[^\s/:@"'\\]+:([^\s/@"'\\]+)@`),
 		regexp.MustCompile(`(?i:` + secretName + `)(?:` + quote + `)?\s*[:=]\s*(?:` + quote + `([^"'\\\n]{4,})` + quote + `|([\w.~+/=-]*\d[\w.~+/=-]*))`),
-		regexp.MustCompile(`(?:_KEY|TOKEN|SECRET|PASSWORD|[?&](?:key|token|sig))=([\w.~+/=%-]{6,})`),
+		regexp.MustCompile(`(?i:` + secretName + `)"\s*:\s*"((?:[^"\\\n]|\\.){4,})"`),
+		regexp.MustCompile(`(?i:key|token|secret|password): +([A-Za-z_-]{12,})(?:$|[\s"']|\\[nr"])`),
+		regexp.MustCompile(`(?:--(?:password|token|api-key|secret)[ =]|curl [^\n]*?(?:-u|--user) ["'\\]*[\w.@-]+:)([^\s"'\\$<-][^\s"'\\]{5,})`),
+		regexp.MustCompile(`(?i:cookie): *(\w[^\s=;"'\\]*=[^\s;"'\\]+(?:; *[^\s=;"'\\]+=[^\s;"'\\]+)*)`),
+		regexp.MustCompile(`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{16,})`),
+		regexp.MustCompile(`(?:_KEY|_PASS|_PWD|TOKEN|SECRET|PASSWORD|[?&](?:key|token|sig))=([\w.~+/=%-]{6,})`),
 	}
 )
 
