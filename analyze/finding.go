@@ -1,6 +1,10 @@
 package analyze
 
-import "github.com/crosswire-tui/crosswire/trace"
+import (
+	"cmp"
+
+	"github.com/crosswire-tui/crosswire/trace"
+)
 
 // Severity is how much a finding matters.
 type Severity uint8
@@ -38,7 +42,11 @@ type Finding struct {
 }
 
 // Explain puts the finding into words. It may read from the trace's log.
-func (f *Finding) Explain() Explanation { return f.explain() }
+func (f *Finding) Explain() Explanation {
+	e := f.explain()
+	e.Fix = cmp.Or(e.Fix, f.Rule.Fix)
+	return e
+}
 
 // Explained is the finding with its words, for a rule of another package.
 func (f Finding) Explained(e Explanation) *Finding {

@@ -37,13 +37,7 @@ type pass struct {
 
 // report adds a finding of the current rule. Its words are made only when asked for.
 func (p *pass) report(f Finding, explain func() Explanation) {
-	rule := p.rule
-	f.Rule = rule
-	f.explain = func() Explanation {
-		explanation := explain()
-		explanation.Fix = cmp.Or(explanation.Fix, rule.Fix)
-		return explanation
-	}
+	f.Rule, f.explain = p.rule, explain
 	p.found = append(p.found, &f)
 }
 

@@ -43,7 +43,7 @@ type repeats struct {
 	calls, results int // how many of each have been looked at
 	slots          []repeatSlot
 	used           int
-	found          map[*trace.Call]*trace.Call
+	found          []int32 // by call, the issue number of the one that it repeats
 }
 
 type repeatSlot struct {
@@ -62,13 +62,13 @@ func (r *repeats) earlier(t *trace.Trace, call *trace.Call) *trace.Call {
 			r.slots, r.used = nil, 0
 		}
 		if previous := r.swap(t, next); previous != nil && (previous.Turn == next.Turn || answeredBefore(previous, next.Turn)) {
-			if r.found == nil {
-				r.found = map[*trace.Call]*trace.Call{}
-			}
-			r.found[next] = previous
+			r.found = append(append(r.found, make([]int32, r.calls-len(r.found))...), previous.Issued)
 		}
 	}
-	return r.found[call]
+	if at := int(call.Issued) - 1; at < len(r.found) && r.found[at] > 0 {
+		return t.Calls[r.found[at]-1]
+	}
+	return nil
 }
 
 // swap remembers a call in place of the last that equals it, which it returns.

@@ -45,8 +45,8 @@ type SyntaxError struct {
 	Cut bool
 	// TooDeep reports nesting beyond MaxDepth, and TooMany more than MaxValues.
 	TooDeep, TooMany bool
-	want    string
-	found   string
+	want             string
+	found            string
 }
 
 func (e *SyntaxError) Error() string {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -32,8 +31,16 @@ type Live struct {
 }
 
 type liveTrace struct {
-	printed map[identity]digest.Finding
-	changed bool
+	printed map[*trace.Turn][]printed
+	// Only the turns from closed on, and those revised since, can have news.
+	closed, revisions int
+	changed           bool
+}
+
+// printed is a finding that has been told, and what to say if it is withdrawn.
+type printed struct {
+	identity
+	saying
 }
 
 // identity is what stays the same when a turn is judged again.
@@ -41,8 +48,17 @@ type identity struct {
 	rule     *analyze.Rule
 	call     *trace.Call
 	result   *trace.Result
-	turn     *trace.Turn
 	sentence int
+}
+
+func identityOf(f *analyze.Finding) identity {
+	switch {
+	case f.Sentence != nil:
+		return identity{f.Rule, f.Call, f.Result, f.Sentence.Start}
+	case f.Rule.Severity == analyze.Note && f.Result != nil:
+		return identity{rule: f.Rule} // The order of a batch is one matter, however many results come.
+	}
+	return identity{f.Rule, f.Call, f.Result, -1}
 }
 
 type saying struct {
@@ -62,7 +78,7 @@ func (l *Live) Grown(judge *analyze.Judge) {
 		return
 	}
 	if state == nil {
-		state = &liveTrace{printed: map[identity]digest.Finding{}}
+		state = &liveTrace{printed: map[*trace.Turn][]printed{}}
 		l.traces[judge] = state
 	}
 	if state.changed, l.changed = true, append(l.changed, judge); len(l.changed) == 1 {
@@ -75,7 +91,7 @@ func (l *Live) printChanged() {
 	defer l.lock.Unlock()
 	for _, judge := range l.changed {
 		if state := l.traces[judge]; state != nil {
-			l.print(judge, state)
+			l.printNews(judge, state)
 		}
 	}
 	l.changed = nil
@@ -84,12 +100,17 @@ func (l *Live) printChanged() {
 
 // Ended prints what is left of a trace's findings, and counts them all.
 func (l *Live) Ended(judge *analyze.Judge) {
-	state := cmp.Or(l.traces[judge], &liveTrace{})
-	l.print(judge, state)
+	t, state := judge.Trace(), cmp.Or(l.traces[judge], &liveTrace{})
+	if len(t.Turns) == 0 {
+		l.print(t, judge.Findings(), nil) // A contract can fail a trace that has no turn.
+	}
+	for _, turn := range t.Turns {
+		l.print(t, judge.At(turn), state.printed[turn])
+	}
 	delete(l.traces, judge)
 	totals := digest.TotalsOf(judge, l.keep)
-	totals.Add(l.totals[judge.Trace().Source])
-	l.totals[judge.Trace().Source] = totals
+	totals.Add(l.totals[t.Source])
+	l.totals[t.Source] = totals
 }
 
 // Superseded forgets the traces of a file that will be read again.
@@ -101,44 +122,59 @@ func (l *Live) Superseded(name string) {
 	}
 }
 
-func (l *Live) print(judge *analyze.Judge, state *liveTrace) {
-	news, standing := digest.Heading(judge.Trace()), map[identity]digest.Finding{}
-	for _, f := range judge.Findings() {
-		id := identity{f.Rule, f.Call, f.Result, f.Turn, -1}
-		if f.Sentence != nil {
-			id.sentence = f.Sentence.Start
-		} else if f.Rule.Severity == analyze.Note && f.Result != nil {
-			id.call, id.result = nil, nil // The order of a batch is one matter, however many results come.
+func (l *Live) printNews(judge *analyze.Judge, state *liveTrace) {
+	t := judge.Trace()
+	turns := slices.Concat(t.Revisions()[state.revisions:], t.Turns[state.closed:])
+	slices.SortFunc(turns, func(a, b *trace.Turn) int { return cmp.Compare(a.Index, b.Index) })
+	for _, turn := range slices.Compact(turns) {
+		if standing := l.print(t, judge.At(turn), state.printed[turn]); standing != nil {
+			state.printed[turn] = standing
+		} else {
+			delete(state.printed, turn)
 		}
+	}
+	state.closed, state.revisions, state.changed = max(0, len(t.Turns)-1), len(t.Revisions()), false
+}
+
+// print tells how a turn's findings differ from those told before, and returns those that now stand.
+func (l *Live) print(t *trace.Trace, findings []*analyze.Finding, before []printed) (standing []printed) {
+	unconfirmed := make(map[identity]saying, len(before))
+	for _, p := range before {
+		unconfirmed[p.identity] = p.saying
+	}
+	var news []digest.Finding
+	for _, f := range findings {
 		if !l.keep.Allows(f.Rule) {
 			continue
 		}
-		worded, printed := state.printed[id]
-		if !printed {
-			if worded = digest.FindingOf(f); l.isNews(news.Source, worded) {
-				news.Findings = append(news.Findings, worded)
+		id := identityOf(f)
+		said, told := unconfirmed[id]
+		if !told {
+			worded := digest.FindingOf(f)
+			if said = (saying{worded.Line, worded.Message}); l.isNews(t.Source, said) {
+				news = append(news, worded)
 			}
 		}
-		standing[id] = digest.Finding{Rule: worded.Rule, Severity: worded.Severity, Line: worded.Line, Message: worded.Message}
+		if f.Rule.Severity == analyze.Note {
+			said = saying{} // Notes go without a word.
+		}
+		standing = append(standing, printed{id, said})
 	}
-	var withdrawn []digest.Finding
-	for id, f := range state.printed {
-		if _, stands := standing[id]; !stands && f.Severity > digest.Note {
-			withdrawn = append(withdrawn, f)
+	for _, p := range standing {
+		delete(unconfirmed, p.identity)
+	}
+	for _, p := range before {
+		if _, gone := unconfirmed[p.identity]; gone && p.message != "" {
+			fmt.Fprintf(l.w, "%s:%d: %s %s [%s]\n", plain.Line(t.Source), p.line, l.w.style.paint(green, "withdrawn:"), p.message, p.rule.Name)
 		}
 	}
-	slices.SortFunc(withdrawn, func(a, b digest.Finding) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Message, b.Message)) })
-	for _, f := range withdrawn {
-		fmt.Fprintf(l.w, "%s:%d: %s %s [%s]\n", plain.Line(news.Source), f.Line, l.w.style.paint(green, "withdrawn:"), f.Message, f.Rule)
-	}
-	l.w.write(appendText(nil, news, l.w.style))
-	state.printed, state.changed = standing, false
+	l.w.write(appendText(nil, &digest.Trace{Source: t.Source, Findings: news}, l.w.style))
+	return standing
 }
 
 // isNews reports whether a finding was not already printed of an earlier version of its file.
-func (l *Live) isNews(name string, f digest.Finding) bool {
+func (l *Live) isNews(name string, said saying) bool {
 	const remembered = 10_000
-	said := saying{f.Line, f.Message}
 	if l.said[name] == nil {
 		l.said[name] = map[saying]bool{}
 	}
