@@ -17,15 +17,13 @@ func tagOf(key string) uint16 {
 func filterBit(tag uint16) uint32 { return 1 << (tag & 31) }
 
 // noteKey tags the node just added, as a key of the innermost open object.
-func (d *Doc) noteKey() {
-	index := uint32(len(d.nodes) - 1)
-	key, first, bits := &d.nodes[index], d.open[len(d.open)-1]+1, ^uint32(0)
-	if !key.escaped {
-		key.tag = tagOf(d.text[key.start+1 : key.end-1])
+func (d *Doc) noteKey(key *node, name string) {
+	bits := ^uint32(0)
+	if key.tag, key.next = anyKey, 0; !key.escaped {
+		key.tag = tagOf(name)
 		bits = filterBit(key.tag)
 	}
-	key.next = 0
-	d.nodes[first].next |= bits
+	d.nodes[d.open[len(d.open)-1]+1].next |= bits
 }
 
 // Get is an object's member.

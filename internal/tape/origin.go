@@ -26,20 +26,43 @@ func (v Value) Origin() Origin {
 		return Origin{}
 	}
 	origin := v.doc.Origin
-	at := v.Offset()
-	if origin.Verbatim {
-		origin.Offset, origin.Length = origin.Offset+int64(at), len(v.Raw())
-	}
-	if cursor := &v.doc.cursor; origin.MultiLine {
-		if at >= cursor.offset {
-			cursor.lines += strings.Count(v.doc.text[cursor.offset:at], "\n")
-		} else {
-			cursor.lines -= strings.Count(v.doc.text[at:cursor.offset], "\n")
-		}
-		cursor.offset = at
-		origin.Line += cursor.lines
-	}
+	origin.Offset, origin.Length = v.Bounds()
+	origin.Line = v.Line()
 	return origin
+}
+
+// Bounds is the bytes of the log that spell v, or else those that it was decoded from.
+func (v Value) Bounds() (offset int64, length int) {
+	if v.doc == nil {
+		return 0, 0
+	}
+	origin := &v.doc.Origin
+	if n := &v.doc.nodes[v.index]; origin.Verbatim {
+		return origin.Offset + int64(n.start), int(n.end - n.start)
+	}
+	return origin.Offset, origin.Length
+}
+
+// Line is the line of the log on which v starts.
+func (v Value) Line() int {
+	if v.doc == nil {
+		return 0
+	}
+	if v.doc.Origin.MultiLine {
+		return v.countLines()
+	}
+	return v.doc.Origin.Line
+}
+
+func (v Value) countLines() int {
+	at, cursor := v.Offset(), &v.doc.cursor
+	if at >= cursor.offset {
+		cursor.lines += strings.Count(v.doc.text[cursor.offset:at], "\n")
+	} else {
+		cursor.lines -= strings.Count(v.doc.text[at:cursor.offset], "\n")
+	}
+	cursor.offset = at
+	return v.doc.Origin.Line + cursor.lines
 }
 
 // Derive parses text that was decoded from v, and gives it v's place in the log.

@@ -20,7 +20,7 @@ type node struct {
 	start, end uint32
 	next       uint32 // the node after this one's last descendant
 	kind       Kind
-	escaped    bool
+	escaped    bool   // of a string
 	tag        uint16 // of a key
 }
 
@@ -85,122 +85,137 @@ func Parse(text string) Value {
 func (d *Doc) Root() Value { return Value{doc: d} }
 
 // ParsePrefix parses the value at the start of text and returns where it ends.
+//
+// Every byte of a log passes through here, so the usual tokens are read without a call.
 func (d *Doc) ParsePrefix(text string) (end int, err *SyntaxError) {
 	text = text[:min(len(text), math.MaxInt32)]
-	if d.nodes == nil {
-		d.nodes = make([]node, 0, min(len(text)/12+4, 256))
-	}
-	d.text, d.nodes, d.open, d.Lenient = text, d.nodes[:0], d.open[:0], false
-	d.cursor, d.Origin = lineCursor{}, Origin{}
-	at := 0
-	for {
-		if len(d.nodes) > MaxValues {
+	d.reset(text)
+	inObject, wantKey := false, false
+	for at := 0; ; {
+		if at = SkipSpace(text, at); at >= len(text) {
+			return 0, expected("a value", text, at)
+		}
+		if len(d.nodes) == cap(d.nodes) && !d.grow() {
 			return 0, &SyntaxError{Offset: at, TooMany: true}
 		}
-		var complete bool
-		if at, complete, err = d.value(SkipSpace(text, at)); err != nil {
-			return 0, err
-		}
-		if complete {
-			if at, err = d.closeContainers(at); err != nil || len(d.open) == 0 {
-				return at, err
+		switch first := text[at]; {
+		case first == '"':
+			start := at
+			stop, escaped := skipPlain(text, at+1)
+			if at = stop + 1; stop >= len(text) || text[stop] != '"' {
+				if at, escaped, err = d.stringEnd(stop, escaped); err != nil {
+					return 0, err
+				}
 			}
-		}
-		if d.nodes[d.open[len(d.open)-1]].kind == Object {
-			if at, err = d.key(SkipSpace(text, at)); err != nil {
+			n := d.add(String, start, at)
+			if n.escaped = escaped; wantKey {
+				d.noteKey(n, text[start+1:at-1])
+				if at = SkipSpace(text, at); at >= len(text) || text[at] != ':' {
+					return 0, expected("':'", text, at)
+				}
+				at, wantKey = at+1, false
+				continue
+			}
+		case wantKey:
+			return 0, expected("a quoted key", text, at)
+		case first == '{' || first == '[':
+			if len(d.open) == MaxDepth {
+				return 0, &SyntaxError{Offset: at, TooDeep: true}
+			}
+			d.open, inObject = append(d.open, uint32(len(d.nodes))), first == '{'
+			d.add(containerKind(inObject), at, 0)
+			if at = SkipSpace(text, at+1); at >= len(text) || text[at] != closer(inObject) {
+				wantKey = inObject
+				continue
+			}
+		default:
+			if at, err = d.bare(at); err != nil {
 				return 0, err
 			}
 		}
+		// A value has ended: read closing brackets, up to and including the next comma.
+		for {
+			if len(d.open) == 0 {
+				return at, nil
+			}
+			if at = SkipSpace(text, at); at < len(text) && text[at] == ',' {
+				at, wantKey = at+1, inObject
+				break
+			}
+			if at >= len(text) || text[at] != closer(inObject) {
+				return 0, expected("',' or '"+string(closer(inObject))+"'", text, at)
+			}
+			at++
+			inObject = d.close(at)
+		}
 	}
 }
 
-// value reads a scalar or an empty container, or else opens a container.
-func (d *Doc) value(at int) (end int, complete bool, err *SyntaxError) {
-	text := d.text
-	if at >= len(text) {
-		return 0, false, expected("a value", text, at)
+func (d *Doc) reset(text string) {
+	d.text, d.nodes, d.open, d.Lenient = text, d.nodes[:0], d.open[:0], false
+	d.cursor, d.Origin = lineCursor{}, Origin{}
+}
+
+// grow makes room for more nodes, unless there are too many.
+func (d *Doc) grow() bool {
+	size := min(max(min(len(d.text)/12+4, 256), len(d.nodes)+len(d.nodes)/2+4), MaxValues)
+	if size > len(d.nodes) {
+		d.nodes = append(make([]node, 0, size), d.nodes...)
 	}
-	switch first := text[at]; first {
-	case '"':
-		end, err = d.quoted(at)
-	case '{', '[':
-		kind := Object
-		if first == '[' {
-			kind = Array
-		}
-		if end = SkipSpace(text, at+1); end < len(text) && text[end] == closer(kind) {
-			d.add(kind, at, end+1, false)
-			return end + 1, true, nil
-		}
-		if len(d.open) == MaxDepth {
-			return 0, false, &SyntaxError{Offset: at, TooDeep: true}
-		}
-		d.open = append(d.open, uint32(len(d.nodes)))
-		d.add(kind, at, 0, false)
-		return end, false, nil
+	return size > len(d.nodes)
+}
+
+// add needs room. It sets the fields one by one, which is much quicker than copying a new node.
+func (d *Doc) add(kind Kind, start, end int) *node {
+	count := len(d.nodes) + 1
+	d.nodes = d.nodes[:count]
+	n := &d.nodes[count-1]
+	n.start, n.end, n.next, n.kind = uint32(start), uint32(end), uint32(count), kind
+	return n
+}
+
+// close ends the innermost container, and reports whether the one around it is an object.
+func (d *Doc) close(end int) (inObject bool) {
+	last := len(d.open) - 1
+	n := &d.nodes[d.open[last]]
+	n.end, n.next, d.open = uint32(end), uint32(len(d.nodes)), d.open[:last]
+	return last > 0 && d.nodes[d.open[last-1]].kind == Object
+}
+
+func containerKind(isObject bool) Kind {
+	if isObject {
+		return Object
+	}
+	return Array
+}
+
+func closer(ofObject bool) byte {
+	if ofObject {
+		return '}'
+	}
+	return ']'
+}
+
+// bare reads a value that has no quotes or brackets.
+func (d *Doc) bare(at int) (int, *SyntaxError) {
+	switch d.text[at] {
 	case 't':
-		end, err = d.word("true", True, at)
+		return d.word("true", True, at)
 	case 'f':
-		end, err = d.word("false", False, at)
+		return d.word("false", False, at)
 	case 'n':
-		end, err = d.word("null", Null, at)
+		return d.word("null", Null, at)
 	case 'N':
 		d.Lenient = true
-		end, err = d.word("NaN", Number, at)
-	default:
-		end, err = d.number(at)
+		return d.word("NaN", Number, at)
 	}
-	return end, true, err
-}
-
-// closeContainers reads closing brackets, up to and including the next comma.
-func (d *Doc) closeContainers(at int) (int, *SyntaxError) {
-	for len(d.open) > 0 {
-		parent := &d.nodes[d.open[len(d.open)-1]]
-		at = SkipSpace(d.text, at)
-		if at < len(d.text) && d.text[at] == ',' {
-			return at + 1, nil
-		}
-		if at >= len(d.text) || d.text[at] != closer(parent.kind) {
-			return 0, expected(fmt.Sprintf("',' or '%c'", closer(parent.kind)), d.text, at)
-		}
-		at++
-		parent.end, parent.next = uint32(at), uint32(len(d.nodes))
-		d.open = d.open[:len(d.open)-1]
-	}
-	return at, nil
-}
-
-func closer(kind Kind) byte {
-	if kind == Array {
-		return ']'
-	}
-	return '}'
-}
-
-func (d *Doc) key(at int) (int, *SyntaxError) {
-	if at >= len(d.text) || d.text[at] != '"' {
-		return 0, expected("a quoted key", d.text, at)
-	}
-	at, err := d.quoted(at)
-	if err != nil {
-		return 0, err
-	}
-	d.noteKey()
-	if at = SkipSpace(d.text, at); at >= len(d.text) || d.text[at] != ':' {
-		return 0, expected("':'", d.text, at)
-	}
-	return at + 1, nil
-}
-
-func (d *Doc) add(kind Kind, start, end int, escaped bool) {
-	d.nodes = append(d.nodes, node{uint32(start), uint32(end), uint32(len(d.nodes) + 1), kind, escaped, anyKey})
+	return d.number(at)
 }
 
 func (d *Doc) word(word string, kind Kind, at int) (int, *SyntaxError) {
 	rest := d.text[at:]
 	if strings.HasPrefix(rest, word) {
-		d.add(kind, at, at+len(word), false)
+		d.add(kind, at, at+len(word))
 		return at + len(word), nil
 	}
 	if strings.HasPrefix(word, rest) {
@@ -239,7 +254,7 @@ func (d *Doc) number(start int) (int, *SyntaxError) {
 			return 0, expected("a digit", text, at)
 		}
 	}
-	d.add(Number, start, end, false)
+	d.add(Number, start, end)
 	return end, nil
 }
 

@@ -12,6 +12,9 @@ import (
 // unescaped maps the letter after a backslash to its byte; zero is no such escape.
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
+// shortRest is as much of the end of a text as skipPlain may leave.
+const shortRest = 16
+
 // nextSpecial finds the next quote, backslash or control character. Most of a
 // log is inside strings, so it tests eight bytes at a time.
 func nextSpecial(text string, at int) int {
@@ -31,32 +34,36 @@ func nextSpecial(text string, at int) int {
 	return at
 }
 
-func (d *Doc) quoted(start int) (int, *SyntaxError) {
-	text, escaped := d.text, false
-	for at := start + 1; ; {
-		at = nextSpecial(text, at)
+// stringEnd reads on from any place in a string but the middle of an escape.
+func (d *Doc) stringEnd(at int, escaped bool) (end int, _ bool, err *SyntaxError) {
+	for text := d.text; ; {
 		switch {
 		case at >= len(text) || text[at] == '\n':
-			return 0, expected("a closing quote", text, at)
+			return 0, false, expected("a closing quote", text, at)
 		case text[at] == '"':
-			d.add(String, start, at+1, escaped)
-			return at + 1, nil
-		case text[at] != '\\':
+			return at + 1, escaped, nil
+		case text[at] < ' ':
 			d.Lenient = true
 			at++
+		case text[at] != '\\' && len(text)-at <= shortRest:
+			at = nextSpecial(text, at)
+		case text[at] != '\\':
+			var passedEscape bool
+			at, passedEscape = skipPlain(text, at)
+			escaped = escaped || passedEscape
 		case at+1 < len(text) && unescaped[text[at+1]] != 0:
 			escaped = true
 			at += 2
 		case at+1 < len(text) && text[at+1] == 'u':
 			for digit := at + 2; digit < at+6; digit++ {
 				if digit >= len(text) || text[digit]-'0' > 9 && text[digit]|0x20-'a' > 5 {
-					return 0, expected("a hexadecimal digit", text, digit)
+					return 0, false, expected("a hexadecimal digit", text, digit)
 				}
 			}
 			escaped = true
 			at += 6
 		default:
-			return 0, expected("an escape such as \\n", text, at+1)
+			return 0, false, expected("an escape such as \\n", text, at+1)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package tape
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -32,6 +33,29 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("Canonical(%q) = %q", text, Canonical(text))
 		}
 	})
+}
+
+// Strings are read many bytes at a time, so each piece is tried at each place in a block and near the end.
+func TestStringsAgreeWithTheStandardLibrary(t *testing.T) {
+	pieces := []string{"a", "n", "é", "plain text", `\"`, `\\`, `\n`, `\t`, `\/`, `\u00e9`, `\ud83d\ude00`}
+	faults := []string{`"`, `\`, `\x`, `\u12`, "\n", "\t", "\x1f"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		text := `["`
+		for range random.IntN(24) {
+			from := pieces[:1+random.IntN(len(pieces))]
+			if random.IntN(40) == 0 {
+				from = faults
+			}
+			text += from[random.IntN(len(from))]
+		}
+		text += `",` + strings.Repeat(" ", random.IntN(20)) + `"\n"]`
+		var want []string
+		valid, v := json.Unmarshal([]byte(text), &want) == nil, Parse(text)
+		if valid != (v.Exists() && !v.Doc().Lenient) || valid && v.At(0).Str() != want[0] {
+			t.Fatalf("%s: got %q, want %q (valid: %v)", text, v.At(0).Str(), want, valid)
+		}
+	}
 }
 
 func TestEveryPrefixIsCut(t *testing.T) {

@@ -94,7 +94,8 @@ func (v Value) Bool() bool { return v.Kind() == True }
 
 // Float reads a number, or a string that holds one.
 func (v Value) Float() (float64, bool) {
-	if kind := v.Kind(); kind != Number && kind != String {
+	// A word is turned away early, since making an error of it costs more than parsing a number.
+	if kind := v.Kind(); kind != Number && (kind != String || v.Raw()[1] > '9') {
 		return 0, false
 	}
 	number, err := strconv.ParseFloat(v.Text(), 64)
