@@ -7,7 +7,8 @@ type slab[T any] struct {
 }
 
 func (s *slab[T]) new() *T {
-	const first, most = 4, 256
+	// With the allocator's header, 256 would spill into a size class a tenth larger.
+	const first, most = 4, 255
 	if len(s.free) == 0 {
 		s.size = min(max(s.size+s.size/2, first), most)
 		s.free = make([]T, s.size)

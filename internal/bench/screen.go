@@ -14,15 +14,18 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/generate"
 )
 
-// A run has three and a half calls on average.
-var millionCalls = workload{name: "one trace of a million calls", pieces: 2860, piece: func(g *generate.Generator, out []byte) []byte {
-	return g.Events(out, 100, "one")
-}}
+var (
+	millionCalls = workload{name: "one trace of a million calls", pieces: 250_000, piece: (*generate.Generator).Batch}
+	// A run has three and a half calls on average.
+	millionWithTalk = workload{name: "the same with questions and answers", pieces: 2860, piece: func(g *generate.Generator, out []byte) []byte {
+		return g.Events(out, 100, "one")
+	}}
+)
 
 // screen opens each log in the debugger, in a pseudo-terminal, and waits until it is loaded.
 func (b *bench) screen() {
 	printHead("Log", "First frame", "Loaded after", "Memory")
-	for _, w := range b.workloads(millionCalls) {
+	for _, w := range b.workloads(millionCalls, millionWithTalk) {
 		m := b.prepare(w)
 		if len(m.files) == 1 {
 			m.path = m.files[0]

@@ -165,3 +165,17 @@ func (g *Generator) Events(out []byte, runs int, session string) []byte {
 	}
 	return out
 }
+
+// Batch appends four calls and their results as a plain event log, with no messages and no name.
+func (g *Generator) Batch(out []byte) []byte {
+	const size = 4
+	first := g.runs * size
+	g.runs++
+	for i := range size {
+		out = fmt.Appendf(out, `{"tool_call_id":"call_%d","tool":"get_order","arguments":{"order_id":"W%[1]d"}}`+"\n", first+i)
+	}
+	for _, i := range g.random.Perm(size) {
+		out = fmt.Appendf(out, `{"tool_call_id":"call_%d","status":"ok","content":"%d EUR","duration_ms":%d}`+"\n", first+i, g.random.IntN(1000), g.random.IntN(900))
+	}
+	return out
+}

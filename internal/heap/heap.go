@@ -3,24 +3,19 @@ package heap
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
-// Pace lets the heap grow by a fixed amount between collections, or by a sixth when that is more.
+// ballast counts towards the heap, but is never touched and so takes no memory.
+var ballast []byte //nolint:unused // The collector sees it.
+
+// Pace lets the heap grow by a tenth and 14 MB between collections.
 // Go's default of doubling collects a small heap too often, and lets a large one grow too far.
 func Pace() {
-	if os.Getenv("GOGC") == "" {
-		adjust(struct{}{})
+	const percent, headroom = 10, 14 << 20
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(-1) // The ballast alone would start a collection.
+		ballast = make([]byte, headroom*100/percent)
+		debug.SetGCPercent(percent)
 	}
-}
-
-func adjust(struct{}) {
-	// The collector multiplies its least heap, 4 MB, by the percentage too.
-	const headroom, leastHeap = 24 << 20, 4 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(max(16, 100*headroom/max(live[0].Value.Uint64(), leastHeap))))
-	runtime.AddCleanup(new(*byte), adjust, struct{}{})
 }

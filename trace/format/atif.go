@@ -23,7 +23,7 @@ func (r atifReader) read(trajectory tape.Value) { r.readTrajectory(trajectory) }
 func (r atifReader) readTrajectory(trajectory tape.Value) *trace.Trace {
 	c := r.start("atif", trace.Promises{CallOrder: true}, trajectory)
 	t := c.Trace()
-	t.Line = trajectory.Origin().Line
+	t.Line = trajectory.Line()
 	c.describe(trajectory.First("trajectory_id", "session_id").Str(), trajectory.Get("agent").Get("model_name").Str())
 	var m message
 	for _, step := range trajectory.Get("steps").Items() {

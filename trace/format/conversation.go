@@ -29,7 +29,7 @@ func newConversation(store trace.Store, name, format string, promises trace.Prom
 	c := &conversation{Builder: trace.NewBuilder(store)}
 	_, c.Borrow = store.(recordStore)
 	t := c.Trace()
-	t.Source, t.Format, t.Promises, t.Line = name, format, promises, start.Origin().Line
+	t.Source, t.Format, t.Promises, t.Line = name, format, promises, start.Line()
 	return c
 }
 
@@ -55,10 +55,9 @@ func (c *conversation) span(v tape.Value) trace.Span {
 	if !v.Exists() {
 		return trace.Span{}
 	}
-	origin := v.Doc().Origin
-	offset, length := origin.Offset+int64(v.Offset()), len(v.Raw())
+	offset, length := v.Bounds()
 	switch {
-	case !origin.Verbatim:
+	case !v.Doc().Origin.Verbatim:
 		return c.Hold(v.Text())
 	case v.Kind() == tape.String:
 		return trace.StringSpan(offset, length)
@@ -92,14 +91,13 @@ func isBlockList(list tape.Value) bool {
 
 // placeOf is where a record stands, with its index in a message list or trace.NoMessage.
 func placeOf(record tape.Value, index int) trace.Place {
-	origin := record.Origin()
-	return trace.Place{Line: int32(origin.Line), Message: int32(index), Record: trace.RawSpan(origin.Offset, origin.Length)}
+	return trace.Place{Line: int32(record.Line()), Message: int32(index), Record: trace.RawSpan(record.Bounds())}
 }
 
 // within is a place in the same record, on the line of one of its values.
 func within(place trace.Place, v tape.Value) trace.Place {
 	if v.Exists() {
-		place.Line = int32(v.Origin().Line)
+		place.Line = int32(v.Line())
 	}
 	return place
 }

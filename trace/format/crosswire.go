@@ -61,7 +61,7 @@ type crosswireTrace struct {
 
 func (r *crosswireReader) read(line tape.Value) {
 	if version, _ := line.Get("crosswire").Float(); version > crosswireVersion {
-		r.fail(line.Origin().Line, fmt.Sprintf("version %v of crosswire JSONL needs a newer crosswire", version))
+		r.fail(line.Line(), fmt.Sprintf("version %v of crosswire JSONL needs a newer crosswire", version))
 		return
 	}
 	kind, key := line.Get("type").Str(), line.Get("trace").Text()

@@ -64,14 +64,24 @@ func (d *detector) dialectOf(m tape.Value) (best *dialect, sure confidence) {
 	if m.Kind() != tape.Object {
 		return nil, foreign
 	}
+	most := certain
+	if isPlainPrompt(m) {
+		most = plausible
+	}
 	for _, dialect := range d.dialects {
 		if rating := dialect.claims(m); rating > sure {
-			if best, sure = dialect, rating; sure == certain {
+			if best, sure = dialect, rating; sure >= most {
 				break
 			}
 		}
 	}
 	return best, sure
+}
+
+// isPlainPrompt spots the message that most lists open with, and that every dialect writes alike.
+func isPlainPrompt(m tape.Value) bool {
+	role := m.Get("role").Raw()
+	return (role == `"user"` || role == `"system"`) && m.Get("content").Kind() == tape.String && m.Len() == 2
 }
 
 // dialectOfList finds the dialect of a message list, by the first message that tells.

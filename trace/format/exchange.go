@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -130,15 +131,19 @@ func (d *detector) replyOf(body tape.Value) (*dialect, *reply) {
 	if body.Kind() != tape.Object {
 		return d.replyOfChunks(body)
 	}
-	var out reply
+	out := spareReplies.Get().(*reply)
 	for _, dialect := range d.dialects {
-		if dialect.response != nil && dialect.response(body, &out) {
-			kept := out
-			return dialect, &kept
+		if dialect.response != nil && dialect.response(body, out) {
+			return dialect, out
 		}
 	}
+	*out = reply{}
+	spareReplies.Put(out)
 	return nil, nil
 }
+
+// Most bodies are no response, so the reply that they did not fill is used again.
+var spareReplies = sync.Pool{New: func() any { return new(reply) }}
 
 // start begins to decode a response whose message is at m.
 func (r *reply) start(m, id, model, created tape.Value) {

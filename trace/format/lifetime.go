@@ -48,7 +48,7 @@ func (r *reader) announce() {
 // Past the budget those that have been quiet longest are ended, but none that changed
 // within the last idleLimit changes, or within openIdleLimit if it waits for a result.
 const (
-	openBudget    = 20 << 20
+	openBudget    = 12 << 20
 	idleLimit     = 20_000
 	openIdleLimit = 1_000_000
 	sweepEvery    = 16384

@@ -66,7 +66,7 @@ func (r *reader) readRecord(record *source.Record) {
 	case source.Broken:
 		r.fail(record.Line, record.Cause)
 	default:
-		if isReport(record.Value) {
+		if r.claimant == nil && isReport(record.Value) {
 			r.readReport(record)
 		} else if !r.readValue(record.Value) {
 			r.passOver(record.Value)

@@ -136,7 +136,7 @@ func (t *spanTree) buildAgent(owner *span, name string) *trace.Trace {
 	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Or(cmp.Compare(a.at, b.at), a.rank-b.rank) })
 	agent := newSpanAgent(t.start(t.format, spanPromises, spans[0].at))
 	agent.Observe(nil)
-	agent.Trace().Line = spans[0].at.Origin().Line
+	agent.Trace().Line = spans[0].at.Line()
 	for _, s := range spans {
 		agent.describe(name, s.attributes.first("gen_ai.request.model", "llm.model_name", "ai.model.id", "gen_ai.response.model").Str())
 		agent.noteSent(s.talk.input)

@@ -70,14 +70,9 @@ func statusOfPayload(payload tape.Value) trace.Status {
 		object.First("isError", "is_error").Bool() || exitFailed(object.First("exit_code", "exitCode")))
 }
 
-// mentionsFailure finds "rror" or "exit". It is given only the ends of a payload, where a status stands.
+// mentionsFailure finds "error" or "exit". It is given only the ends of a payload, where a status stands.
 func mentionsFailure(text string) bool {
-	for i := 1; i+3 <= len(text); i++ {
-		if text[i] == 'x' && text[i-1:i+3] == "exit" || text[i] == 'r' && text[i-1:i+3] == "rror" {
-			return true
-		}
-	}
-	return false
+	return strings.Contains(text, "rror") || strings.Contains(text, "xit")
 }
 
 func announcesError(text string) bool {

@@ -41,7 +41,7 @@ func (r *reader) passOver(v tape.Value) {
 	if r.inAgentLog() {
 		return
 	}
-	line := v.Origin().Line
+	line := v.Line()
 	r.hooks.Other(line, v.Raw())
 	if r.seen.unknown++; r.seen.unknown == 1 {
 		r.seen.firstUnknown, r.seen.shape = line, shapeOf(v)

@@ -6,13 +6,14 @@ import (
 )
 
 const (
-	pageSize = 32 << 10
+	// Pages are small, since a few short texts may be all that is wanted from among long payloads.
+	pageSize = 3 << 10
 	// pageOverlap lets a short text that starts in a page end in it too.
-	pageOverlap = 2 << 10
+	pageOverlap = 1 << 10
 )
 
 // pageCache saves a system call for each short text: those that a judge reads lie close together.
-type pageCache [64]atomic.Pointer[page]
+type pageCache [512]atomic.Pointer[page]
 
 type page struct {
 	start int64

@@ -137,7 +137,7 @@ func (s *scanner) step() bool {
 		s.finishLine(end)
 	case s.oneLine && !s.midLine && looksWhole(text):
 		s.skipping = nothing
-		s.emit(Record{Kind: Unparsed, Text: strings.TrimRight(text, " \t\r")}, len(line)-len(text))
+		s.emit(Record{Kind: Unparsed, Text: trimRight(text)}, len(line)-len(text))
 		s.finishLine(end)
 	default:
 		s.skipping = nothing
@@ -172,8 +172,15 @@ func trimLeft(line string) string {
 	return strings.TrimLeft(line, " \t\r\ufeff\x1e\x00")
 }
 
+func trimRight(line string) string {
+	if line[len(line)-1] > ' ' {
+		return line
+	}
+	return strings.TrimRight(line, " \t\r")
+}
+
 func looksWhole(text string) bool {
-	text = strings.TrimRight(text, " \t\r")
+	text = trimRight(text)
 	last := text[len(text)-1]
 	return strings.HasPrefix(text, `{"`) && last == '}' || strings.HasPrefix(text, "[{\"") && last == ']'
 }
