@@ -57,8 +57,9 @@ func decodeATIFStep(step tape.Value, out *message) {
 	open := 0
 	for _, call := range step.Get("tool_calls").Items() {
 		p := out.call(call, call.Get("tool_call_id").Text(), call.Get("function_name").Str(), call.Get("arguments"))
-		if p.tool == "finish" {
-			p.traits = trace.Deferred // It hands the turn to the user.
+		// The one hands the turn to the user, and the other was answered in the trajectory that it comes from.
+		if p.tool == "finish" || step.Get("is_copied_context").Bool() {
+			p.traits = trace.Deferred
 		}
 		open++
 	}

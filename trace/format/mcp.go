@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"maps"
 	"strconv"
 	"strings"
@@ -61,7 +62,7 @@ func (r *mcpReader) read(record tape.Value) {
 		m.session, _, _ = strings.Cut(name, "]")
 	}
 	sender := record.First("sender", "from", "direction").Str()
-	m.fromClient = strings.HasPrefix(sender, "client") || strings.Contains(r.record.Prefix, "from client")
+	m.fromClient = strings.HasPrefix(sender, "client") && !strings.Contains(sender, "<") || strings.Contains(r.record.Prefix, "from client")
 	r.readFrame(m)
 }
 
@@ -115,14 +116,15 @@ func (r *mcpReader) readFrame(m mcpMessage) {
 // answersCall tells a tool's reply from any other. Client and server count their requests apart, so one ID may be open on both sides.
 func (r *mcpReader) answersCall(c *conversation, m mcpMessage) bool {
 	id, result := m.frame.Get("id"), m.frame.Get("result")
-	called := c.Find(id.Text(), true) != nil || c.Find(id.Text(), false) != nil
+	call := cmp.Or(c.Find(id.Text(), true), c.Find(id.Text(), false))
 	switch {
 	case m.fromClient, result.Has("role"), result.Has("roots"), result.Has("action"):
 		return false
 	case result.Get("content").Kind() == tape.Array, result.Has("structuredContent"):
-		return called || !r.others[mcpRequest{m.session, id.Raw()}]
+		return call != nil || !r.others[mcpRequest{m.session, id.Raw()}]
 	}
-	return called && !r.others[mcpRequest{m.session, id.Raw()}] && (!result.Exists() || result.Len() > 0)
+	// An empty result is what a ping gets, so it is never taken for a second reply.
+	return call != nil && !r.others[mcpRequest{m.session, id.Raw()}] && (!result.Exists() || result.Len() > 0 || call.Result == nil)
 }
 
 // precedesFirstCall reports whether a counted ID is lower than that of the first call in the log.
