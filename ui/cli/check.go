@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -64,6 +65,9 @@ input could not be judged; otherwise 0.`,
 func (f *checkFlags) run(paths []string) error {
 	if err := f.rules.validate(); err != nil {
 		return err
+	}
+	if f.contract == "" && !slices.ContainsFunc(analyze.Rules(), f.rules.Allows) {
+		return errors.New("none of the chosen rules can fire: those of contracts need --expect")
 	}
 	job, err := f.job(paths)
 	if err != nil {

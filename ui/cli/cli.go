@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/internal/heap"
-
 	"github.com/crosswire-tui/crosswire/internal/plain"
 )
 

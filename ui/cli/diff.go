@@ -22,7 +22,7 @@ func diffCommand() *cobra.Command {
 Logs of several traces are compared trace by trace.
 
 The exit code is 0 if they are the same, 1 if they differ, and 2 on trouble.`,
-		Args: cobra.ExactArgs(2),
+		Args: takes(cobra.ExactArgs(2)),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			before, err := f.runsIn(paths[0])
 			if err != nil {

@@ -21,7 +21,7 @@ func explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:       "explain [RULE]",
 		Short:     "Say what a rule means, with an example and the fix",
-		Args:      cobra.MaximumNArgs(1),
+		Args:      takes(cobra.MaximumNArgs(1)),
 		ValidArgs: ruleNames(),
 		RunE: func(_ *cobra.Command, names []string) error {
 			if len(names) == 0 {

@@ -62,3 +62,13 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) }
 func outputStyle() report.Style {
 	return report.Style{Colour: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
+
+// takes is a test of how many arguments a command has, which fails with its usage.
+func takes(count cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(command *cobra.Command, arguments []string) error {
+		if count(command, arguments) != nil {
+			return fmt.Errorf("usage: %s", command.UseLine())
+		}
+		return nil
+	}
+}

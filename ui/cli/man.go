@@ -13,7 +13,7 @@ func manCommand() *cobra.Command {
 		Use:    "man",
 		Short:  "Print the man page",
 		Hidden: true,
-		Args:   cobra.NoArgs,
+		Args:   takes(cobra.NoArgs),
 		RunE: func(command *cobra.Command, _ []string) error {
 			_, err := fmt.Print(manPage(command.Root()))
 			return err

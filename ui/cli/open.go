@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/session"
 	"github.com/crosswire-tui/crosswire/samples"
 	"github.com/crosswire-tui/crosswire/trace/source"
@@ -36,7 +38,7 @@ output is not a terminal. Alone, it lists the recent logs of your coding agents.
   agent | crosswire          watch a live one; -f follows a file
   crosswire runs/            see what went wrong in many
   crosswire check run.jsonl  print the findings`,
-		Args: cobra.ArbitraryArgs,
+		Args: refuseMistypedCommand,
 		RunE: func(_ *cobra.Command, paths []string) error {
 			if len(paths) == 0 && isTerminal(os.Stdin) && isTerminal(os.Stdout) && f.save == "" {
 				job, err := f.emptyJob()
@@ -59,13 +61,33 @@ output is not a terminal. Alone, it lists the recent logs of your coding agents.
 	return command
 }
 
+// refuseMistypedCommand keeps "crosswire chekc runs/" from opening the debugger on one of its two paths.
+func refuseMistypedCommand(root *cobra.Command, paths []string) error {
+	if len(paths) == 0 || len(paths[0]) < 3 {
+		return nil
+	}
+	root.SuggestionsMinimumDistance = 2
+	meant := root.SuggestionsFor(paths[0])
+	if _, err := os.Lstat(paths[0]); err != nil && len(meant) > 0 {
+		return fmt.Errorf("%s is neither a file nor a command: did you mean crosswire %s?", paths[0], meant[0])
+	}
+	return nil
+}
+
 func demoCommand() *cobra.Command {
 	var screen ui.Options
 	command := &cobra.Command{
 		Use:       "demo [SAMPLE...]",
 		Short:     "Open the built-in samples: one for each rule, and a healthy one",
 		ValidArgs: samples.Names(),
-		Args:      cobra.OnlyValidArgs,
+		Args: func(_ *cobra.Command, names []string) error {
+			for _, name := range names {
+				if _, known := samples.Named(name); !known {
+					return fmt.Errorf("no sample is named %q: there are %s", name, plain.List(samples.Names()))
+				}
+			}
+			return nil
+		},
 		RunE: func(_ *cobra.Command, names []string) error {
 			if len(names) == 0 {
 				names = samples.Names()

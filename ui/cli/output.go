@@ -58,6 +58,12 @@ func (f *outputFlags) write(read []inputs.Input, do func(*os.File) error) error 
 	if err != nil {
 		return err
 	}
-	err = do(file)
-	return cmp.Or(file.Close(), err)
+	failure := do(file)
+	info, _ := file.Stat()
+	err = cmp.Or(file.Close(), failure)
+	// An empty file would only stand in the way of the next try.
+	if failure != nil && !f.force && info != nil && info.Mode().IsRegular() && info.Size() == 0 {
+		_ = os.Remove(f.path) // The failure matters more.
+	}
+	return err
 }

@@ -31,7 +31,7 @@ This is the only command that opens a network connection.
 
 The exit code is 0 if it pairs by ID, 1 if not, and 2 if that could not be told.`,
 		Example: "  crosswire probe --base-url http://localhost:8000/v1 --model my-model",
-		Args:    cobra.NoArgs,
+		Args:    takes(cobra.NoArgs),
 		RunE:    func(*cobra.Command, []string) error { return f.run() },
 	}
 	flags := command.Flags()

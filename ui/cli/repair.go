@@ -33,7 +33,7 @@ It reads OpenAI chat and Responses, Anthropic, Claude Code and Codex. The exit
 code is 1 if an error or warning is left, 2 if input could not be read, else 0.`,
 		Example: `  crosswire repair session.jsonl -o repaired.jsonl
   crosswire repair --order --anchor request.json > retry.json`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes(cobra.MaximumNArgs(1)),
 		RunE: func(_ *cobra.Command, paths []string) error { return f.run(paths) },
 	}
 	f.addFrom(command)

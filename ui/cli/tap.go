@@ -19,7 +19,7 @@ watch. Bytes, signals and the exit status pass through unchanged, and a failure
 to record never breaks the connection. Put it before the server's command in
 your client's configuration.`,
 		Example: "  crosswire tap --save mcp.jsonl -- python server.py",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    takes(cobra.MinimumNArgs(1)),
 		RunE: func(_ *cobra.Command, words []string) error {
 			t.Server = exec.Command(words[0], words[1:]...)
 			t.Server.Stderr = os.Stderr

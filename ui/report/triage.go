@@ -42,16 +42,26 @@ func (t Triage) overview() string {
 	if t.Flagged == 0 {
 		text = fmt.Sprintf("No errors or warnings in %s.", plain.Count(t.Totals.Traces, "trace"))
 	}
-	if !t.First.IsZero() {
-		text += fmt.Sprintf(" The logs run from %s to %s UTC.", t.First.Format("2006-01-02 15:04"), t.Clock(t.Last))
+	switch first := t.First.Format("2006-01-02 15:04"); {
+	case t.First.IsZero():
+		return text
+	case t.Clock(t.First) == t.Clock(t.Last):
+		return text + fmt.Sprintf(" The logs are from %s UTC.", first)
+	default:
+		return text + fmt.Sprintf(" The logs run from %s to %s UTC.", first, t.Clock(t.Last))
 	}
-	return text
 }
 
 func (t Triage) extent(c triage.Cause) string {
 	text := fmt.Sprintf("%.1f%% of the %d that could show it", c.Share(), c.Eligible)
+	if c.Eligible == 1 {
+		text = "the only trace that could show it"
+	}
 	if !c.First.IsZero() {
-		text += fmt.Sprintf("; first seen %s, last %s", t.Clock(c.First), t.Clock(c.Last))
+		text += "; first seen " + t.Clock(c.First)
+	}
+	if t.Clock(c.First) != t.Clock(c.Last) {
+		text += ", last " + t.Clock(c.Last)
 	}
 	return text
 }
