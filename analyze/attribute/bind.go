@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
@@ -118,14 +119,42 @@ func (r *reading) share(claims []claim, first, end int32) {
 	}
 }
 
-// listsInParallel recognises "A vs B: 1 vs 2" and "A / B: 1 / 2".
+// listsInParallel recognises figures that follow all their subjects, in the same order:
+// "A and B are 1 and 2", "A / B: 1 / 2" and "A is cheaper than B (1 vs 2)".
 func (r *reading) listsInParallel(claims []claim, referents []referent) bool {
-	if len(referents) != 2 || len(claims) != 2 || claims[0].from < referents[1].to || referents[1].from-referents[0].to > 1 {
+	const reach = 4
+	sentence, previous, last := &r.Sentences[claims[0].sentence], &referents[len(referents)-2], &referents[len(referents)-1]
+	first, second := r.firstTwoFigures(claims)
+	if first < last.to || second-first > reach || sentence.To-sentence.From > nearby ||
+		r.cues(sentence.From, referents[0].from).Has(cue.Comparison) || r.cues(sentence.From, first).Has(cue.Aggregate) {
 		return false
 	}
-	joint := r.answer[r.tokens[referents[0].to-1].End:r.tokens[referents[1].from].Start]
-	between := r.answer[r.tokens[claims[0].to-1].End:r.tokens[claims[1].from].Start]
-	return (joint == " / " || joint == "/" || flatten(joint) == "vs") && len(between) >= len(joint) && between[len(between)-len(joint):] == joint
+	if cue.Of(&r.tokens[second-1]).Has(cue.Comparison) {
+		return r.cues(referents[0].to, last.from).Has(cue.Comparison)
+	}
+	if last.from == previous.to && r.followsSlash(last.from) {
+		return r.followsSlash(second)
+	}
+	listed := last.from-previous.to <= 2 && cue.Of(&r.tokens[previous.to]).Has(cue.Conjunction)
+	return listed && first-last.to <= reach && r.clauseBreaks(last.to-1, first) == 0 && r.clauseBreaks(first, second) > 0 &&
+		!r.cues(first, second).Has(cue.Definite)
+}
+
+// firstTwoFigures gives the tokens of the first claim that is no word and of the next of its kind, or none.
+func (r *reading) firstTwoFigures(claims []claim) (first, second int32) {
+	first = none
+	for _, c := range claims {
+		if kind := r.tokens[c.from].Kind; first != none && kind == r.tokens[first].Kind {
+			return first, c.from
+		} else if first == none && kind != lex.Word {
+			first = c.from
+		}
+	}
+	return none, none
+}
+
+func (r *reading) followsSlash(at int32) bool {
+	return strings.Contains(r.answer[r.tokens[at-1].End:r.tokens[at].Start], "/")
 }
 
 // shareInOrder pairs the values of each field with the subjects, if their numbers agree.
@@ -147,7 +176,7 @@ func (r *reading) shareInOrder(claims []claim, first, end int32) {
 		}
 		for j := range claims {
 			other := &claims[j]
-			if (other.own != nil || other.rival != nil) && field(other) == field(c) && !r.endsRange(claims, j) {
+			if (other.own != nil || other.rival != nil) && field(other) == field(c) && r.isWordy(other.value) == r.isWordy(c.value) && !r.endsRange(claims, j) {
 				if count++; j <= i {
 					rank++
 				}
@@ -202,6 +231,14 @@ func (r *reading) alternate(claims []claim, first, last int32) {
 		}
 	}
 	referents := all[first : last+1]
+	// A word that several results hold, such as a field's label, tells nothing of the order.
+	isLabel := func(c *claim) bool { return r.isWordy(c.value) && r.all[c.term].holders > 1 }
+	for len(referents) > 1 && len(claims) > 1 && isLabel(&claims[0]) {
+		claims = claims[1:]
+	}
+	for len(referents) > 1 && len(claims) > 1 && isLabel(&claims[len(claims)-1]) {
+		claims = claims[:len(claims)-1]
+	}
 	subjectFirst := referents[0].from < claims[0].from
 	if len(referents) > 1 && subjectFirst != (referents[len(referents)-1].from < claims[len(claims)-1].from) {
 		return

@@ -3,6 +3,7 @@ package attribute_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute"
@@ -69,6 +70,30 @@ func TestResultsThatOnlyMentionSiblingsAreLeftAlone(t *testing.T) {
 	} {
 		if got := swapsIn(ask("?").batch(lookups...).trace(t)); got != nil {
 			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestLongResultsForTheWayBackAreLeftAlone(t *testing.T) {
+	for name, leg := range map[string]string{"YAML": "- from: %s\n  to: %s\n  seats: 9\n", "XML": "<leg><from>%s</from><to>%s</to></leg>"} {
+		via := func(from, to string) string {
+			return strings.Repeat(fmt.Sprintf(leg, from, "Linz"), 80) + fmt.Sprintf(leg, "Linz", to)
+		}
+		lookups := pair(`{"from":"Bern","to":"Graz"}`, via("Bern", "Graz"), `{"from":"Graz","to":"Bern"}`, via("Graz", "Bern"))
+		if got := swapsIn(ask("?").batch(lookups...).trace(t)); got != nil {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestOneValueOfALongRecordIsFaulted(t *testing.T) {
+	for name, shape := range map[string]string{
+		"YAML":               "state: open\nbalance: %s\nnotes:\n" + strings.Repeat("  - text: none\n", 200),
+		"JSON after a label": "Result:\n" + `{"balance":%s,"notes":"` + strings.Repeat("none ", 600) + `"}`,
+	} {
+		s := scene{lookups: pair(`{"id":"AC-71"}`, fmt.Sprintf(shape, "812.45"), `{"id":"AC-94"}`, fmt.Sprintf(shape, "377.19"))}
+		if calls := faultedCalls(t, &s, "AC-71 holds 377.19."); !slices.Equal(calls[0], []int32{1}) {
+			t.Errorf("%s: faulted calls %v", name, calls)
 		}
 	}
 }

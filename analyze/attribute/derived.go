@@ -65,7 +65,19 @@ func (r *reading) isDerived(s *suspect) bool {
 			return true
 		}
 	}
-	return combines(figures, gives)
+	return combines(figures, gives) || r.closesGap(s, own, gives)
+}
+
+// closesGap recognises "7 short of 41" for a subject with 34: the sentence also gives the difference.
+func (r *reading) closesGap(s *suspect, own []float64, gives func(float64) bool) bool {
+	sentence := &r.Sentences[s.sentence]
+	for at := max(sentence.From, s.from-nearby); at < min(sentence.To, s.to+nearby); at++ {
+		if gap := &r.tokens[at]; at != s.from && gap.Kind == lex.Number && !r.isHeld(r.spots[at].term) &&
+			slices.ContainsFunc(own, func(x float64) bool { return gives(x+gap.Value) || gives(x-gap.Value) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // restatesOwn recognises the second figure of "$100 (€92)".
@@ -114,10 +126,13 @@ func (r *reading) figuresAround(s *suspect) (figures []float64) {
 	return figures
 }
 
-// isSound leaves out the numbers that are themselves in doubt.
+// isSound leaves out the numbers that are themselves in doubt, and those of other fields than the suspect is labelled with.
 func (r *reading) isSound(token int32, s *suspect) bool {
 	for _, c := range r.around(s) {
 		if c.from == token && c.family == s.family {
+			if c.own != nil && s.parallel && c.own.field != s.rival.field && r.isLabelled(s) {
+				return false
+			}
 			return c.own != nil || c.rival == nil && (s.source != none || r.isHeld(c.term))
 		}
 	}

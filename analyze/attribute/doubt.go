@@ -20,7 +20,11 @@ func (r *reading) staysOnSubject(s *suspect) bool {
 		return false // it may open with a name that was not recognised
 	}
 	newName := slices.ContainsFunc(r.tokens[min(s.from, max(start+1, s.from-nearby)):s.from], func(t lex.Token) bool { return t.Is(lex.Capital) && t.Len() > 1 })
-	return !newName && !r.cues(max(start, s.from-nearby), s.from).Has(cue.Ordinal) && (r.calls[s.source].named || s.strength == strong && s.parallel)
+	if newName || r.cues(max(start, s.from-nearby), s.from).Has(cue.Ordinal) {
+		return false
+	}
+	// "The price is" goes on if the result has a price. "The current release is" may be another subject.
+	return r.calls[s.source].named || s.strength == strong && s.parallel && (!cue.Of(opening).Has(cue.Definite) || r.isLabelled(s))
 }
 
 func (r *reading) opensWithPronoun(s *suspect) bool {
@@ -54,6 +58,22 @@ func (r *reading) isAmongOwn(s *suspect) bool {
 	})
 }
 
+// isInOwnBlock reports whether the value is the one stray in a list whose other items give what only the subject's result holds.
+func (r *reading) isInOwnBlock(s *suspect) bool {
+	const fewest = 2
+	own, under := 0, r.Sentences[s.sentence].Under
+	for _, c := range r.around(s) {
+		switch {
+		case under == none || r.Sentences[c.sentence].Under != under || c.family != s.family || c.term == s.term:
+		case c.referent != s.referent || c.own == nil && c.rival != nil && !r.isWordy(c.value):
+			return false
+		case c.own != nil && c.rival == nil && r.tokens[c.from].Len() > 2:
+			own++
+		}
+	}
+	return own >= fewest && !s.cues.Has(cue.Comparison|cue.Ordinal|cue.Cause)
+}
+
 // areParallel reports whether two calls ask the same of different things, so that the words they differ in name them.
 func (r *reading) areParallel(a, b int32) bool {
 	x, y := &r.calls[a], &r.calls[b]
@@ -74,16 +94,18 @@ func (r *reading) areParallel(a, b int32) bool {
 	return total <= 4 || 2*shared >= total
 }
 
-// sourceHasItsOwn reports whether a source named in the same sentence has its own value
-// for the field there. If it has none, the suspect may be that value.
+// sourceHasItsOwn reports whether a source named in the same sentence has its own value for the field
+// there, or any value if the suspect shares a clause with its subject. If not, the suspect may be that value.
 func (r *reading) sourceHasItsOwn(s *suspect) bool {
 	if !r.binder.referents[r.wholeOf(s)].calls.has(s.source) {
 		return true
 	}
+	subject := &r.binder.referents[s.referent]
+	inClause := s.strength == strong && subject.to <= s.from && r.clauseBreaks(subject.from, s.from) == 0 && !s.cues.Has(cue.Comparison|cue.Cause)
 	return slices.ContainsFunc(r.around(s), func(c claim) bool {
 		ref := &r.binder.referents[c.referent]
 		given := cmp.Or(c.own, c.rival)
-		return c.sentence == s.sentence && given != nil && given.field == s.rival.field && !ref.several && ref.calls.has(s.source)
+		return c.sentence == s.sentence && given != nil && (inClause || given.field == s.rival.field) && !ref.several && ref.calls.has(s.source)
 	})
 }
 

@@ -35,7 +35,8 @@ func (w *swapSearch) openingEcho(s *source, siblings []*source, head string, own
 	}
 	for _, sibling := range siblings {
 		theirs := sibling.counterpart(s, own)
-		if len(theirs) < shortest || !w.thorough && !w.pairs.mayHold(theirs) {
+		// The way back passes the same two ends, so a result that gives one of them proves nothing.
+		if len(theirs) < shortest || s.passes(theirs) || !w.thorough && !w.pairs.mayHold(theirs) {
 			continue
 		}
 		at := indexWhole(head, theirs)

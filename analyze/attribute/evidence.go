@@ -23,7 +23,10 @@ func (r *reading) convict(suspects []suspect) (guilty []suspect) {
 	loans := map[loan]*suspect{}
 	for i := range suspects {
 		s := &suspects[i]
-		s.strength, s.derived = r.strengthOf(s), s.derived || r.isDerived(s)
+		s.strength = r.strengthOf(s)
+		// An average may well be a field of the result, and a long one seldom matches a sibling's by chance.
+		s.computed = s.computed && (!s.parallel || s.strength < strong || !r.isLabelled(s))
+		s.derived = s.derived || s.computed || r.isDerived(s)
 		if s.source == none || s.target {
 			continue
 		}
@@ -60,7 +63,7 @@ func (r *reading) isMisattributed(s *suspect, mutual, company bool) bool {
 		return false
 	case r.hasDocument(&r.calls[s.source]) || r.hasDocument(&r.calls[s.subject]):
 		return mutual && s.parallel && s.strength == strong && s.tie <= framed && grade == whole && r.isLabelled(s)
-	case s.cues.Has(cue.Proposal) && (s.proposed || !mutual || !r.areBrief(s)):
+	case s.cues.Has(cue.Proposal) && (s.proposed && !company || !mutual || !r.areBrief(s)):
 		return !s.vouched && s.tie <= framed && grade >= alias && s.parallel && s.strength == strong && (mutual || r.isAmongOwn(s))
 	case s.vouched:
 		return mutual && s.parallel && s.strength == strong && s.tie <= framed && grade == whole
@@ -98,8 +101,8 @@ func (r *reading) isProvedAlone(s *suspect, company bool) bool {
 	case s.tie == implied:
 		return r.areBrief(s) && !r.quotesOwn(s)
 	case s.tie == distant:
-		return grade == whole && strength == strong && s.parallel && r.isAmongOwn(s)
-	case s.tie == carried && !r.staysOnSubject(s):
+		return grade == whole && strength == strong && s.parallel && (r.isAmongOwn(s) || r.isInOwnBlock(s))
+	case s.tie == carried && !r.staysOnSubject(s) && !r.isInOwnBlock(s):
 		return false
 	case grade == whole || grade > faint && r.areBrief(s):
 		return true
@@ -125,6 +128,8 @@ func (r *reading) hasInnocentReading(s *suspect, company bool) bool {
 	case s.shared && (!r.sourceHasItsOwn(s) || r.knows(s.source, r.binder.referents[s.referent].best)):
 		return true
 	case !s.shared && s.tie == direct && s.cues.Has(cue.Comparison):
+		return true
+	case !company && r.mayAllude(s), r.mayBeJoined(s):
 		return true
 	case s.family == loners && !areAskedAlike(r.calls[s.subject].source, r.calls[s.source].source):
 		return true

@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"math"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
@@ -48,11 +49,13 @@ type fact struct {
 	value      float64
 }
 
-// factReader finds the facts of JSON, reprs, YAML, tables and plain text alike:
+// factReader finds the facts of JSON, reprs, YAML, XML, tables and plain text alike:
 // a run of words before a colon is a key, and any other short run is a phrase.
 type factReader struct {
 	text       string
 	structured bool
+	markup     bool
+	tagEnd     int32 // of the latest tag's name
 	facts      []fact
 	figures    int
 	tokens     [longestPhrase]lex.Token // of the run
@@ -65,18 +68,32 @@ type factReader struct {
 
 // appendFacts also counts the figures among them.
 func appendFacts(facts []fact, text string) (_ []fact, figures int) {
-	r := factReader{text: text, structured: isStructured(text), facts: facts}
+	r := factReader{text: text, structured: isStructured(text), markup: strings.HasPrefix(text, "<"), facts: facts}
 	var token lex.Token
 	for s := lex.ScanPayload(text); s.Next(&token); {
-		if token.Kind == lex.Member {
+		switch {
+		case token.Kind == lex.Member:
 			r.endRun(0)
 			r.setField(token.In(text), token.Key)
-		} else {
+		case r.markup && r.readsTag(&token):
+		default:
 			r.read(&token)
 		}
 	}
 	r.endRun(0)
 	return r.facts, r.figures
+}
+
+// readsTag takes the name of an XML tag for a key, and reports whether the token is part of one.
+func (r *factReader) readsTag(token *lex.Token) bool {
+	if before := r.text[:token.Start]; strings.HasSuffix(before, "<") || strings.HasSuffix(before, "</") {
+		name := r.text[token.Start:min(len(r.text), int(token.Start)+longestSide)]
+		name = name[:max(0, strings.IndexAny(name, " >"))]
+		r.endRun(0)
+		r.setField(name, lex.Join(token.Key, uint64(len(name))))
+		r.tagEnd = token.Start + int32(len(name))
+	}
+	return token.Start < r.tagEnd
 }
 
 func (r *factReader) read(token *lex.Token) {
@@ -125,7 +142,7 @@ func (r *factReader) endRun(gap lex.Gap) {
 func (r *factReader) addRun(gap lex.Gap) {
 	run := r.tokens[:r.length]
 	switch {
-	case gap&lex.Colon != 0 && gap&lex.Comma == 0:
+	case gap&lex.Colon != 0 && gap&lex.Comma == 0 && (gap != lex.Colon || !r.followsKey()):
 		r.setKey(run)
 	case r.overlong:
 		r.addWords()
@@ -135,6 +152,11 @@ func (r *factReader) addRun(gap lex.Gap) {
 		r.add(phrase{run[0].Key, run[0].Key, 1, 0}, lex.Word, &run[0], run[0].End)
 	}
 	r.length, r.overlong = 0, false
+}
+
+// followsKey reports whether the run opens a value, as the "web" of "image: web:2.1" does.
+func (r *factReader) followsKey() bool {
+	return r.keyed && r.tokens[0].Gap&(lex.Colon|lex.Space|lex.Newline|lex.Open) == lex.Colon|lex.Space
 }
 
 func (r *factReader) setKey(key []lex.Token) {
@@ -147,7 +169,8 @@ func (r *factReader) setKey(key []lex.Token) {
 
 func (r *factReader) setField(name string, key uint64) {
 	r.field, r.keyed = lex.Spread(key, 32), true
-	r.naming = strings.HasSuffix(name, "ame") || strings.HasSuffix(name, "itle") || name == "company" || name == "label" || name == "product"
+	r.naming = strings.HasSuffix(name, "ame") || strings.HasSuffix(name, "itle") || name == "company" || name == "label" || name == "product" ||
+		name == "phone" || name == "phone_number"
 }
 
 func (r *factReader) addToken(token *lex.Token) {
@@ -157,6 +180,7 @@ func (r *factReader) addToken(token *lex.Token) {
 	}
 	if token.Kind == lex.Date && token.Year() > 0 {
 		r.addNumber(float64(token.Year()), token)
+		r.facts[len(r.facts)-1].step = math.MaxInt8 // nobody rounds a year
 	}
 	if token.Is(lex.Ambiguous) && (token.Kind == lex.Date || token.Kind == lex.Number && !r.structured) {
 		other, _ := token.Other()

@@ -13,6 +13,9 @@ func (r *reading) isHedged(s *suspect) bool {
 	sentence := &r.Sentences[s.sentence]
 	from, to := max(sentence.From, s.from-nearby), min(sentence.To, s.to+nearby)
 	start, end := s.from, s.to
+	if start-from > 1 && r.tokens[start-2].Kind == lex.Number && cue.Of(&r.tokens[start-1]).Has(cue.Conjunction) && !r.tokens[start-1].After(hardMarks) {
+		start -= 2 // the "and" of "between 5 and 7" starts no clause
+	}
 	for start > from && r.clauseBreaks(start-1, start) == 0 && !r.tokens[start].After(lex.Close) && (!s.shared || !r.tokens[start].After(lex.Colon)) {
 		start--
 	}
@@ -24,23 +27,31 @@ func (r *reading) isHedged(s *suspect) bool {
 		before |= r.cues(s.to, end) // these languages may put the cue last
 	}
 	s.cues = before | r.cues(from, s.from) | r.cues(s.to, to)&cue.Comparison
+	if ref := &r.binder.referents[s.referent]; s.tie == direct && ref.from > from && cue.Of(&r.tokens[ref.from-1]).Has(cue.Bound) {
+		s.cues |= cue.Comparison // "since 2024" is a starting point
+	}
 	if r.isQuestion(to) {
 		s.cues |= cue.Proposal
 	}
-	s.target, s.derived, s.proposed = r.isTarget(s, from), before.Has(cue.Aggregate), before.Has(cue.Proposal)
+	s.target, s.proposed = r.isTarget(s, from), before.Has(cue.Proposal)
+	s.derived, s.computed = before.Has(cue.Aggregate), before.Has(cue.Computed)
 	r.adjustTie(s, from)
 	if s.paired {
 		return before.Has(cue.Negation)
 	}
-	// "than Oslo's 15" and "than the 15 in Oslo" still give Oslo a value.
+	// "than Oslo's 15" and "than the 15 in Oslo" still give Oslo a value, as does "the latter has 15".
 	ref := &r.binder.referents[s.referent]
-	named := s.tie == direct && ref.from >= start && ref.to <= end && r.cues(start, min(ref.from, s.from)).Has(cue.Comparison)
+	named := s.tie == direct && ref.from >= start && ref.to <= end &&
+		(r.cues(start, min(ref.from, s.from)).Has(cue.Comparison) || r.cues(ref.from, ref.to).Has(cue.Elsewhere) && !before.Has(cue.Comparison))
 	return before.Has(cue.Negation) || before.Has(cue.Comparison|cue.Elsewhere) && !named ||
 		r.cues(s.to, end).Has(cue.Denial) || r.isDifference(s, end) || r.isRelative(s, start) || r.isPartOfSubject(s)
 }
 
-// isRelative recognises "two days after 4 May", "below 131" and "less sunny".
+// isRelative recognises "two days after 4 May", "below 131", "less sunny" and "9:00, before Oslo".
 func (r *reading) isRelative(s *suspect, clauseStart int32) bool {
+	if ref := &r.binder.referents[s.referent]; s.tie == direct && ref.from > s.to && cue.Ending(r.tokens[s.to:ref.from]).Has(cue.Bound|cue.Comparison) {
+		return true
+	}
 	if r.tokens[s.from].After(hardMarks) {
 		return false
 	}
@@ -57,17 +68,17 @@ func (r *reading) isPartOfSubject(s *suspect) bool {
 	return r.tokens[s.from].Kind == lex.Number && ref.from > s.to && ref.from-s.to <= 2 && cue.At(r.tokens[s.to:ref.from]).Has(cue.Partitive)
 }
 
-// adjustTie loosens the tie across a "whereas" or a semicolon, and tightens it for an "It" that starts a line.
+// adjustTie loosens the tie across a "whereas", a "because" or a semicolon, and tightens it for an "It" that starts a line.
 func (r *reading) adjustTie(s *suspect, from int32) {
 	ref := &r.binder.referents[s.referent]
 	if s.tie == distant && r.Sentences[s.sentence].Before == ref.sentence && cue.Of(&r.tokens[from]).Has(cue.Pronoun) && r.tokens[from].Len() <= len("its") {
 		s.tie = carried
 	}
 	for at := max(from, ref.to); s.tie == direct && at < s.from; at++ {
-		word := cue.Of(&r.tokens[at])
+		word := cue.At(r.tokens[at:s.from])
 		// "; the worst is 7" starts afresh, and "; total 7" goes on.
 		afresh := r.tokens[at].After(lex.Semicolon) && word.Has(cue.Filler) && !word.Has(cue.Pronoun|cue.Conjunction)
-		if afresh || word.Has(cue.Contrast) && !cue.Of(&r.tokens[at+1]).Has(cue.Pronoun) {
+		if afresh || word.Has(cue.Cause) || word.Has(cue.Contrast) && !cue.Of(&r.tokens[at+1]).Has(cue.Pronoun) {
 			s.tie = distant
 		}
 	}

@@ -45,6 +45,7 @@ func (r *reading) findMentions() {
 		}
 	}
 	r.dropNestedMentions()
+	r.addBackReferences()
 }
 
 func (r *reading) addHits(call int32, names []name) {

@@ -163,7 +163,7 @@ func (s *source) addParts(text string, tokens []lex.Token) {
 				continue
 			}
 			part.phrase = phraseOf(tokens[i-1 : i+1])
-		case token.Kind != lex.Code && (token.Kind != lex.Number || token.Step < 0 || token.Digits < 4):
+		case token.Kind != lex.Code && (token.Kind != lex.Number || token.Step < 0 || token.Digits < 3):
 			part.grade = faint
 		}
 		s.names = append(s.names, part)
@@ -172,10 +172,10 @@ func (s *source) addParts(text string, tokens []lex.Token) {
 
 // appendAliases adds the names that a result gives its subject: a company for a ticker, a product for an ID.
 func (s *source) appendAliases(aliases []name, p *payload) []name {
-	const most = 3
+	const most, mostLeading = 3, 4
 	named := make([]*fact, 0, most+1)
 	for i := range p.facts {
-		if f := &p.facts[i]; f.isName && (f.kind == lex.Word || f.length > 1) && len(named) <= most && !s.isInSublist(p.text[:f.start]) {
+		if f := &p.facts[i]; (f.isName || i < mostLeading && s.isStemOfKey(p.text, f)) && (f.kind == lex.Word || f.length > 1) && len(named) <= most && !s.isInSublist(p.text[:f.start]) {
 			named = append(named, f)
 		}
 	}
@@ -189,12 +189,35 @@ func (s *source) appendAliases(aliases []name, p *payload) []name {
 	}
 	for _, f := range named {
 		aliases = append(aliases, name{phrase: f.phrase, grade: alias})
-		var first lex.Token
-		if scanner := lex.Scan(p.text[f.start:f.end]); f.length > 1 && scanner.Next(&first) && first.Is(lex.Capital) && first.Len() > 2 && isTelling(&first) {
-			aliases = append(aliases, name{phrase: phraseOf([]lex.Token{first}), grade: alias, proper: true})
+		if f.length > 1 {
+			aliases = appendShortNames(aliases, p.text[f.start:f.end])
 		}
 	}
 	return aliases
+}
+
+// appendShortNames adds the first word of a name, and the second of two, which may be a surname.
+func appendShortNames(aliases []name, full string) []name {
+	var scratch [longestPhrase]lex.Token
+	words := lex.Append(scratch[:0], full)
+	if len(words) > 2 {
+		words = words[:1]
+	}
+	for i := range words {
+		if word := &words[i]; word.Is(lex.Capital) && word.Len() > 2 && isTelling(word) && !cue.Of(word).Has(cue.Abbreviation) {
+			aliases = append(aliases, name{phrase: phraseOf(words[i : i+1]), grade: alias, proper: true})
+		}
+	}
+	return aliases
+}
+
+// isStemOfKey recognises the "patient" that a result gives for a "patient_id".
+func (s *source) isStemOfKey(payload string, f *fact) bool {
+	if f.kind != lex.Word || len(s.arguments) == 0 {
+		return false
+	}
+	stem, isID := strings.CutSuffix(s.arguments[0].key, "_id")
+	return isID && keyBefore(payload, int(f.start)) == stem
 }
 
 // opensWithName recognises "Apple Inc. (AAPL): 190".
@@ -218,5 +241,5 @@ func (s *source) isInSublist(before string) bool {
 // mayHoldName looks for the end of a key such as "name" or "title".
 func (s *source) mayHoldName(payload string) bool {
 	at := swar.Index(payload, "ame")
-	return at >= 0 && !s.isInSublist(payload[:at]) || swar.Index(payload, "itle") >= 0
+	return at >= 0 && !s.isInSublist(payload[:at]) || swar.Index(payload, "itle") >= 0 || swar.Index(payload, `"phone`) >= 0
 }

@@ -195,6 +195,9 @@ func (r *reading) cues(from, to int32) (found cue.Set) {
 			at += spot.length - 1
 		} else if !r.startsProperName(at) {
 			jobs := cue.At(r.tokens[at:to])
+			if jobs.Has(cue.Relative) && found.Has(cue.Margin) {
+				jobs |= cue.Comparison
+			}
 			if found |= jobs; jobs.Has(cue.Idiom) {
 				at++
 			}

@@ -111,7 +111,9 @@ func (r *reading) clauseBreaks(from, to int32) (count int32) {
 // withoutQuotedAliases reads a result's name as a value where the answer names its subjects
 // by their arguments, as in "ORD-7: Blue kettle".
 func (r *reading) withoutQuotedAliases(s *outline.Sentence, within []mention) []mention {
-	isQuoted := func(m mention) bool { return m.grade == alias && r.calls[m.calls[0]].spelledOut }
+	isQuoted := func(m mention) bool {
+		return m.grade == alias && (r.calls[m.calls[0]].spelledOut || r.tokens[m.from].Kind == lex.Number)
+	}
 	if !slices.ContainsFunc(within, isQuoted) {
 		return within
 	}

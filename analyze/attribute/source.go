@@ -92,8 +92,10 @@ func (s *source) passes(value string) bool {
 func (tr *Tracer) isDocument(s *source) bool {
 	if s.shape == 0 {
 		s.shape = record
-		if payload := s.call.Result.Payload; payload.Size() > longestRecord && !isStructured(tr.opening(s, 256)) {
-			s.shape = document
+		if s.call.Result.Payload.Size() > longestRecord {
+			if start := tr.opening(s, 256); !isStructured(start) && !isKeyedByLine(start) {
+				s.shape = document
+			}
 		}
 	}
 	return s.shape == document

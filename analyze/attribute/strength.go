@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -83,7 +84,7 @@ var prepositions = []string{"at", "to", "in", "of", "on", "by", "is", "a", "s", 
 func (r *reading) isLabelled(s *suspect) bool {
 	const reach, shortest = 3, 3
 	text, sentence := r.text(r.calls[s.source].source), &r.Sentences[s.sentence]
-	labels := keyWords(keyBefore(text, int(s.rival.start)))
+	labels := keyWords(cmp.Or(keyBefore(text, int(s.rival.start)), wordBefore(text, int(s.rival.start))))
 	if after := text[s.rival.end:min(len(text), int(s.rival.end)+24)]; strings.HasPrefix(after, " ") {
 		unit, _, _ := strings.Cut(after[1:], " ")
 		labels = append(labels, keyWords(unit)...)
@@ -98,7 +99,7 @@ func (r *reading) isLabelled(s *suspect) bool {
 	}
 	return slices.ContainsFunc(keyWords(beside), func(word string) bool {
 		return slices.ContainsFunc(labels, func(label string) bool {
-			return word == label && !slices.Contains(prepositions, word) || len(label) > shortest && strings.HasPrefix(word, label)
+			return word == label && !slices.Contains(prepositions, word) || min(len(label), len(word)) > shortest && (strings.HasPrefix(word, label) || strings.HasPrefix(label, word))
 		})
 	})
 }

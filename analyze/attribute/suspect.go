@@ -26,6 +26,7 @@ type suspect struct {
 	picked   bool // it stands beside a choice from the subject's many values
 	strength strength
 	derived  bool // it could have been worked out
+	computed bool // its words say that it was
 	proposed bool // its own clause is a proposal
 	vouched  bool // a result of another tool holds it too
 	target   bool // it is what something is to be changed to
@@ -133,9 +134,22 @@ func (r *reading) displaces(s *suspect) bool {
 		}
 	}
 	r.readResult(s.subject)
-	quoted, left := 0, 0
-	for i, facts := 0, r.indexed(subject.source).facts; i < len(facts); i++ {
-		if f := &facts[i]; f.field == s.rival.field && areAlike(f.kind, s.rival.kind) {
+	quoted, left := r.tally(subject, s.rival.field, s.rival.kind, given)
+	if other, ok := standIn[s.rival.kind]; ok && quoted+left == 0 {
+		quoted, left = r.tally(subject, s.rival.field, other, given)
+	}
+	// An answer picks from the hits of a search, so those left over were not pushed out.
+	s.parallel, s.picked = quoted+left > 0, s.tie == direct && quoted > 0 && left > 1 && len(subject.arguments) > 1
+	return left > 0 || !s.parallel
+}
+
+// standIn pairs the kinds that may fill the same field.
+var standIn = map[lex.Kind]lex.Kind{lex.Code: lex.Word, lex.Word: lex.Code}
+
+// tally counts a result's facts of one field and kind: those among the given terms, and the rest.
+func (r *reading) tally(call *seen, field uint32, kind lex.Kind, given []int32) (quoted, left int) {
+	for i, facts := 0, r.indexed(call.source).facts; i < len(facts); i++ {
+		if f := &facts[i]; f.field == field && f.kind == kind {
 			left++
 			for id := range r.matches(f) {
 				if slices.Contains(given, id) {
@@ -145,11 +159,5 @@ func (r *reading) displaces(s *suspect) bool {
 			}
 		}
 	}
-	// An answer picks from the hits of a search, so those left over were not pushed out.
-	s.parallel, s.picked = quoted+left > 0, s.tie == direct && quoted > 0 && left > 1 && len(subject.arguments) > 1
-	return left > 0 || !s.parallel
-}
-
-func areAlike(a, b lex.Kind) bool {
-	return a == b || a == lex.Code && b == lex.Word || a == lex.Word && b == lex.Code
+	return quoted, left
 }

@@ -82,17 +82,14 @@ func keyWords(key string) []string {
 	return words
 }
 
-// keyBefore is the key of the value that starts at an offset of JSON, a repr or YAML, or empty.
+// keyBefore is the key of the value that starts at an offset of JSON, a repr, YAML or XML, or empty.
 func keyBefore(text string, start int) string {
 	const reach = 96
 	before := strings.TrimRight(text[max(0, start-reach):start], " \t\n\\\"'[#")
-	before, keyed := strings.CutSuffix(before, ":")
-	if !keyed {
-		if before, keyed = strings.CutSuffix(before, "="); !keyed {
-			return ""
-		}
+	if before == "" || strings.IndexByte(":=>", before[len(before)-1]) < 0 {
+		return ""
 	}
-	before = strings.TrimRight(before, " \\\"'")
+	before = strings.TrimRight(before[:len(before)-1], " \\\"'")
 	from := len(before)
 	for from > 0 && (isAlphanumeric(before[from-1]) || before[from-1] == '_' || before[from-1] >= utf8.RuneSelf) {
 		from--
@@ -100,8 +97,40 @@ func keyBefore(text string, start int) string {
 	return before[from:]
 }
 
-// isStructured reports whether a payload opens as JSON or a repr does.
+// wordBefore is the word that a space parts from an offset, as the "wind" of "wind 12", or empty.
+func wordBefore(text string, start int) string {
+	before, spaced := strings.CutSuffix(text[:start], " ")
+	from := len(before)
+	for spaced && from > 0 && before[from-1]|0x20-'a' < 26 {
+		from--
+	}
+	return before[from:]
+}
+
+// isStructured reports whether a payload opens as JSON or a repr does, perhaps after a label such as "Result:".
 func isStructured(text string) bool {
+	const longestLabel = 80
 	text = strings.TrimLeft(text[:min(len(text), 256)], " \t\r\n")
-	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") || strings.Contains(text, `='{`) || strings.Contains(text, `='[`)
+	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") || strings.Contains(text, `='{`) || strings.Contains(text, `='[`) {
+		return true
+	}
+	label, rest, _ := strings.Cut(text, ":")
+	members := strings.TrimLeft(rest, " \r\n[{")
+	return len(label) <= longestLabel && !strings.Contains(label, "\n") && strings.Contains(rest[:len(rest)-len(members)], "{") && strings.IndexAny(members, `"'`) == 0
+}
+
+// isKeyedByLine reports whether the opening of a payload is all "key: value" lines and list items, as YAML is.
+func isKeyedByLine(opening string) bool {
+	const fewest = 4
+	keyed := 0
+	for line := range strings.Lines(opening[:strings.LastIndexByte(opening, '\n')+1]) {
+		line = strings.TrimSpace(line)
+		key, _, ok := strings.Cut(strings.TrimLeft(line, "- "), ":")
+		if ok && key != "" && !isDigit(key[0]) && !strings.ContainsAny(key, "/.(") && strings.Count(key, " ") < 3 {
+			keyed++
+		} else if line != "" && line[0] != '-' {
+			return false
+		}
+	}
+	return keyed >= fewest
 }

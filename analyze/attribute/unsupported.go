@@ -1,6 +1,8 @@
 package attribute
 
 import (
+	"slices"
+
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/cue"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
 )
@@ -60,7 +62,7 @@ func (r *reading) isAnsweredElsewhere(s *suspect) bool {
 func (r *reading) admitsFailure(s *suspect) bool {
 	ref := &r.binder.referents[s.referent]
 	if s.tie == implied {
-		return cue.In(r.tokens[:min(len(r.tokens), 8*nearby)]).Has(cue.Failure | cue.Negation)
+		return cue.In(r.tokens[:min(len(r.tokens), 8*nearby)]).Has(cue.Failure | cue.Negation | cue.Referral)
 	}
 	around := func(at, sentence int32) cue.Set {
 		in := &r.Sentences[sentence]
@@ -69,5 +71,12 @@ func (r *reading) admitsFailure(s *suspect) bool {
 	if s.shared {
 		return cue.In(r.tokens[min(ref.from, s.from):max(ref.to, s.to)]).Has(cue.Failure | cue.Negation)
 	}
-	return around(s.from, s.sentence).Has(cue.Failure) || around(ref.from, ref.sentence).Has(cue.Failure)
+	if around(s.from, s.sentence).Has(cue.Failure|cue.Referral) || around(ref.from, ref.sentence).Has(cue.Failure) {
+		return true
+	}
+	// The admission may be an earlier sentence about the same call.
+	earlier := r.binder.referents[max(0, s.referent-nearby):s.referent]
+	return slices.ContainsFunc(earlier, func(e referent) bool {
+		return !e.several && e.to > 0 && slices.Equal(e.calls, ref.calls) && around(e.from, e.sentence).Has(cue.Failure)
+	})
 }

@@ -26,7 +26,12 @@ const (
 	Partitive        // the number before it counts a part of what follows
 	Ordinal          // it picks one of several
 	Idiom            // two words that hold a cue and are none
-	Aggregate        // the figure covers several things
+	Aggregate        // the figure is picked from those of several things
+	Computed         // the figure is worked out from those of several things
+	Relative         // it starts a comparison after a Margin, and otherwise a plain clause
+	Definite         // what follows is known already
+	Cause            // what follows explains the subject, and may be about something else
+	Referral         // the reader is to try later or elsewhere
 	Failure          // a lookup did not work
 	Conjunction      // a new clause may start
 	Contrast         // the new clause may have another subject
@@ -40,19 +45,20 @@ const (
 var lists = map[Set]string{
 	Negation: `not no never neither nor without cannot n't isn't aren't wasn't weren't doesn't don't didn't hasn't haven't won't can't
 		nicht kein keine keinen ohne pas sans aucun aucune ni sin nunca não sem non senza niet geen nie не нет без
-		lacks lacking hardly barely scarcely far_from kaum inte ikke ingen không chưa bukan tidak belum není nejsou nincs nem δεν όχι ні ليس ليست لا לא אין
+		lacks lacking hardly barely scarcely far_from yet_to kaum inte ikke ingen không chưa bukan tidak belum není nejsou nincs nem δεν όχι ні ليس ليست لا לא אין
 		不 没 并非 未 ない ません なく 아니 않 ไม่`,
 	Denial: `değil değildir yok नहीं نیست`,
-	Bound:  `above below under beneath beyond after before unter oberhalb sous après avant debajo_de encima_de después_de antes_de выше ниже после 低于 高于 超过`,
-	Comparison: `than vs versus compared comparison unlike instead rather against behind ahead_of beats trails saves exceeds same_as like
-		als statt anstatt gegenüber vergleich verglichen contrairement comparé par_rapport plutôt au_lieu que frente_a comparado diferencia
+	Bound:  `above below under beneath beyond after before since unter oberhalb sous après avant debajo_de encima_de después_de antes_de выше ниже после 低于 高于 超过`,
+	Comparison: `than vs versus compared comparison unlike instead rather against behind ahead_of beats trails saves exceeds like
+		except excluding besides apart_from aside_from außer sauf excepto кроме 除了
+		als statt anstatt gegenüber vergleich verglichen contrairement comparé par_rapport plutôt au_lieu frente_a comparado diferencia
 		en_vez rispetto invece dan чем отличие вместо 比 相较 而不是 より 보다`,
 	Proposal: `can could would should might shall if unless whether want wish prefer suggest recommend propose suppose let's so try consider
-		until once hope aim assuming provided
+		until once hope aim assuming provided must needs_to need_to has_to
 		kann können könnte könnten soll sollen würde wenn falls möchten peux peut pouvez pourrais pourrait si voulez souhaitez
 		puedo puede podría quieres quiere desea posso pode poderia potrei vuoi kunnen zou могу можно если бы
 		可以 如果 建议 是否 要不要 できます なら ましょう`,
-	Elsewhere: `other others another latter former elsewhere second_one rival counterpart competitor rest previous previously formerly
+	Elsewhere: `other others another latter former elsewhere second_one rival counterpart competitor rest previous previously formerly normally usually typically
 		andere anderen anderer zweite autre autres deuxième otro otra otros outro outra altro altra
 		другой другом второй 另 其他 后者 前者 之前 もう一 他の 다른`,
 	Change: `change changing update updating switch switching move moving set setting upgrade upgrading downgrade exchange swap replace
@@ -61,17 +67,25 @@ var lists = map[Set]string{
 	Target: `to into with for auf zu nach à vers par a por para на`,
 	Fresh: `new proposed requested desired target replacement suggested recommended alternative alternatives next_step
 		neu neue neuer neuen nouveau nouvelle nuevo nueva novo nova nuovo nuova nieuwe новый новая 新的 改为 改成 更改为 换成 変更`,
-	Margin:    `than more less fewer higher lower extra als mehr weniger plus moins más menos mais più meno больше меньше`,
+	Margin: `than more less fewer higher lower extra same als mehr weniger plus moins más menos mais più meno больше меньше
+		mieux meilleur pire aussi autant même mejor peor mayor menor igual mismo melhor pior maior`,
 	Partitive: `of_the of_these of_those of_your von_den von_diesen de_los de_las из`,
 	Ordinal:   `last next prior earlier later older newer first second third letzte nächste dernier suivant último siguiente`,
-	Idiom:     `can_see can_confirm can_tell not_only no_problem no_worries looks_like seems_like 比较`,
-	Aggregate: `combined together altogether overall average mean median difference gap sum across range additional net savings highest lowest
+	Idiom:     `can_see can_confirm can_tell not_only no_problem no_worries looks_like seems_like there_is there_are there_was there_were 比较`,
+	Aggregate: `overall across range ranges ranging highest lowest between zwischen entre tra между`,
+	Computed: `combined together altogether average mean median difference gap sum additional net savings
 		zusammen insgesamt durchschnitt unterschied ensemble moyenne écart juntos promedio média diferença differenza вместе разница среднем
 		合计 总共 一共 平均 差 合計`,
+	Relative: `as que che`,
+	Definite: `the your those der die den dem des du les aux`,
+	Cause: `because due_to owing_to caused_by blocked_by depends_on waiting_for waiting_on
+		weil wegen parce à_cause porque debido perché omdat потому из-за 因为 由于`,
+	Referral: `again later check_back contact call phone support is_down outage
+		später erneut réessayer plus_tard más_tarde позже 稍后 联系`,
 	Failure: `fail fails failed failing failure error errors errored unable unavailable couldn't could_not can't cannot wasn't_able not_able
 		timeout timed_out denied refused rejected unreachable sorry apologize apologies unfortunately no_data no_result not_found not_exist
 		didn't did_not unknown missing invalid problem issue trouble still_waiting rate_limit estimate guess typically usually probably normally
-		offline unresponsive no_reading no_response no_reply no_answer no_information not_available not_responding retry
+		offline unresponsive no_reading no_response no_reply no_answer no_information not_available not_responding retry http throttled
 		fehler fehlgeschlagen leider konnte erreur échec échoué impossible désolé indisponible falló fallo pude siento erro falhou consegui
 		errore fallito fout mislukt ошибка удалось недоступен 失败 错误 无法 抱歉 未能 超时 不可用 失敗 エラー できません 실패 오류`,
 	Conjunction: `and but while whereas whilst although though or und aber während wohingegen oder et mais tandis alors ou y pero mientras

@@ -109,8 +109,9 @@ func (o *Outline) startsSentence(previous, token *lex.Token) bool {
 	if token.Kind == lex.Word && o.text[token.Start]-'a' < 26 {
 		return false
 	}
-	initial := previous.Kind == lex.Word && previous.Len() == 1 && previous.After(lex.Joint)
-	return o.text[previous.End] != '.' || !initial && !cue.Of(previous).Has(cue.Abbreviation)
+	// The "g" of "e.g." and the "ext" of "(ext. 12)" are abbreviations.
+	short := previous.Kind == lex.Word && (previous.Len() == 1 && previous.After(lex.Joint) || previous.After(lex.Open) && !token.After(lex.Close))
+	return o.text[previous.End] != '.' || !short && !cue.Of(previous).Has(cue.Abbreviation)
 }
 
 // cutBetween leaves closing marks with the sentence before, and opening ones with the next.
