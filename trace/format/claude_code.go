@@ -65,7 +65,7 @@ func (a *claudeAgent) holds(uuid tape.Value) bool {
 
 func (r *claudeReader) read(line tape.Value) {
 	kind, uuid := line.Get("type").Str(), line.Get("uuid")
-	speaks := kind == "user" || kind == "assistant"
+	speaks := kind == "user" || kind == "assistant" || line.Get("message").Has("role")
 	compacts := kind == "system" && line.Get("subtype").Str() == "compact_boundary"
 	if !speaks && !compacts && !line.Has("parentUuid") {
 		return
@@ -107,7 +107,7 @@ func (r *claudeReader) readMessage(agent *claudeAgent, line tape.Value) {
 		}
 	}
 	switch {
-	case line.Get("type").Str() == "assistant":
+	case line.Get("type").Str() == "assistant" || m.role == trace.Assistant:
 		if m.role = trace.Assistant; model == "<synthetic>" {
 			// No model wrote it, so it is no answer, but the conversation did go on.
 			agent.MoveOn()

@@ -56,15 +56,31 @@ func (r harReader) readEntry(entry tape.Value) {
 	}
 	x := exchange{record: entry, sent: true, resends: true, time: start}
 	isCount := strings.HasSuffix(endpoint, "count_tokens") || strings.HasSuffix(endpoint, "countTokens")
-	if isCount || !r.detector.readRequest(&x, asked) {
-		if !isCount && !asked.Exists() {
-			r.readLoneResponse(&x, entry)
-		}
+	switch {
+	case isCount:
+	case r.detector.readRequest(&x, asked):
+		r.readResponse(&x, r.responseOf(entry))
+		x.id, x.model = x.request.id, cmp.Or(x.model, modelInURL(endpoint))
+		r.readExchange(&x)
+	case !asked.Exists() || asked.Raw() == `""`:
+		r.readLoneResponse(&x, entry)
+	default:
+		r.reportIfBroken(asked)
+	}
+}
+
+// reportIfBroken tells of a body that was meant for a model or a server. Recorders cut long ones short.
+func (r harReader) reportIfBroken(body tape.Value) {
+	text := body.Str()
+	mentions := func(key string) bool { return strings.Contains(text, `"`+key+`":`) }
+	if !slices.ContainsFunc([]string{"messages", "contents", "role", "jsonrpc"}, mentions) || !strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return
 	}
-	r.readResponse(&x, r.responseOf(entry))
-	x.id, x.model = x.request.id, cmp.Or(x.model, modelInURL(endpoint))
-	r.readExchange(&x)
+	cause := "other text follows it"
+	if _, err := new(tape.Doc).ParsePrefix(text); err != nil {
+		cause = err.Error()
+	}
+	r.fail(body.Line(), "a request body is not JSON: "+cause)
 }
 
 // readLoneResponse reads an entry whose request body was not saved.

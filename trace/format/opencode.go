@@ -47,7 +47,11 @@ func decodeOpenCode(m tape.Value, out *message) {
 }
 
 func decodeOpenCodePart(p tape.Value, out *message) {
-	switch p.Get("type").Str() {
+	kind := p.Get("type").Str()
+	if p.Has("callID") && p.Has("state") {
+		kind = "tool"
+	}
+	switch kind {
 	case "text":
 		out.say(textPart, p.Get("text"))
 	case "reasoning":

@@ -38,7 +38,7 @@ func (r *reader) readReport(record *source.Record) {
 
 // passOver counts JSON of no known shape. An agent's own log has many kinds of bookkeeping line, which need no mention.
 func (r *reader) passOver(v tape.Value) {
-	if r.inAgentLog() {
+	if r.inAgentLog() && !v.Has("toolCalls") {
 		return
 	}
 	line := v.Line()
@@ -49,7 +49,7 @@ func (r *reader) passOver(v tape.Value) {
 	if r.traces == 0 {
 		r.seen.guess.consider(v)
 	}
-	if r.traces > 0 && r.seen.prose == 0 && slices.ContainsFunc([]string{"messages", "tool_calls", "tool_call_id", "role"}, v.Has) {
+	if r.traces > 0 && r.seen.prose == 0 && slices.ContainsFunc([]string{"messages", "tool_calls", "toolCalls", "tool_call_id", "role"}, v.Has) {
 		r.fail(line, "this record looks like part of a conversation, but is in no known shape: "+shapeOf(v))
 		r.seen.unknown--
 	}
