@@ -54,12 +54,14 @@ func (r *reading) leadsToDefinite(s *suspect) bool {
 	return false
 }
 
-// isFarFromSubject reports whether more than a plain verb phrase leads from a subject to its value.
+// isFarFromSubject reports whether more than a plain verb phrase leads from a subject, or its pronoun, to its value.
 func (r *reading) isFarFromSubject(s *suspect) bool {
 	const plain = 2
 	words := 0
 	for at := max(r.binder.referents[s.referent].to, s.from-nearby); s.tie == direct && at < s.from; at++ {
-		if token := &r.tokens[at]; !token.Is(lex.Unspaced) && isTelling(token) && !r.isHeld(r.spots[at].term) {
+		if token := &r.tokens[at]; cue.Of(token).Has(cue.Pronoun) {
+			words = 0
+		} else if !token.Is(lex.Unspaced) && isTelling(token) && !r.isHeld(r.spots[at].term) {
 			words++
 		}
 	}

@@ -31,6 +31,7 @@ var allusions = []scene{
 			{1, "Gateway has more room than mailer (288 GB vs. 64 GB)."},
 			{1, "I read gateway and mailer. The former has 288 GB free, the latter 64."},
 			{1, "### Gateway\nAverage wait: 52.18"},
+			{1, "Gateway looks quite roomy today: it keeps 288."},
 			{1, "Je vois que gateway a 288 GB."},
 			{2, "Gateway has 64 GB free, and mailer runs 2.14.3."},
 		},
