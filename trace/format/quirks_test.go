@@ -76,3 +76,21 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func FuzzMap(f *testing.F) {
+	const log = `{"run":7,"op":{"ref":"a","fn":"stock","in":{"part":"nuts"}},"all":[1,{"b":2}]}` + "\n" + `{"run":7,"op":{"ref":"a","out":385},"ms":3}`
+	f.Add("id=op.ref,tool=op.fn,arguments=op.in,result=op.out,duration_ms=ms")
+	f.Add("# mine\nid: op.ref\ntool = op.fn\nresult = all.#(b>1)|@pretty\nconversation = run")
+	f.Add(`{"id":"op.ref","tool":"op.fn","text":"[run,op.out]"}`)
+	f.Fuzz(func(t *testing.T, fields string) {
+		m := new(format.Map)
+		if m.Load("my.map", fields) != nil && m.Set(fields) != nil {
+			return
+		}
+		traces, problems := readAll(t, strings.NewReader(log), format.Options{Map: m})
+		if len(traces)+len(problems) == 0 {
+			t.Error("no trace, and no word of why")
+		}
+		outline(traces)
+	})
+}
