@@ -80,7 +80,7 @@ func (s *selector) nearest(calls []*actual) (at int, differences []difference) {
 	const mostCompared = 200
 	at, compared := -1, 0
 	for i, call := range calls {
-		if call.Tool != s.tool {
+		if !s.names(call) {
 			continue
 		}
 		if d := s.differences(call.arguments); at < 0 || len(d) < len(differences) {

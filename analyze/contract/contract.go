@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
@@ -79,6 +80,7 @@ func (c *Contract) Check(t *trace.Trace) []*analyze.Finding {
 	a.checkBatches()
 	a.checkStatuses()
 	a.checkBudgets()
+	a.checkNames()
 	return a.findings
 }
 
@@ -105,11 +107,31 @@ func callsOf(t *trace.Trace) []*actual {
 }
 
 func (s *selector) chooses(call *actual) bool {
-	return (s.tool == call.Tool || s.tool == "*") && len(s.differences(call.arguments)) == 0
+	return s.names(call) && len(s.differences(call.arguments)) == 0
+}
+
+// names reports a call of the selector's tool, in whose name * stands for any text.
+func (s *selector) names(call *actual) bool {
+	start, pattern, isPattern := strings.Cut(s.tool, "*")
+	if !isPattern {
+		return s.tool == call.Tool
+	}
+	rest, fits := strings.CutPrefix(call.Tool, start)
+	parts := strings.Split(pattern, "*")
+	for _, part := range parts[:len(parts)-1] {
+		if fits {
+			_, rest, fits = strings.Cut(rest, part)
+		}
+	}
+	return fits && strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
 func (s *selector) String() string {
-	return plain.Excerpt(s.tool+" "+string(s.arguments.AppendCanonical(nil)), excerptLength)
+	tool := s.tool
+	if tool == "*" {
+		tool = "any tool"
+	}
+	return plain.Excerpt(tool+" "+string(s.arguments.AppendCanonical(nil)), excerptLength)
 }
 
 const excerptLength = 100

@@ -82,7 +82,7 @@ func (a *audit) reportSpare(call *actual) {
 			a.report(b)
 			return
 		}
-		if d := e.differences(call.arguments); e.tool == call.Tool && (fewest == nil || len(d) < len(fewest)) {
+		if d := e.differences(call.arguments); e.names(call) && (fewest == nil || len(d) < len(fewest)) {
 			fewest, b.line = d, e.line
 			b.message = fmt.Sprintf("The contract does not list %s. Its nearest entry is %s: %s.", call, &e.selector, spell(d, "not"))
 		}

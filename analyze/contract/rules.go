@@ -21,7 +21,7 @@ var (
 	overBudget     = rule("latency", "A call took longer than its budget.", "Find out what slowed the tool.")
 	unchecked      = &analyze.Rule{
 		Name: "contract-unchecked", Severity: analyze.Note, Summary: "The log does not tell what a part of the contract asks.",
-		Fix: "Record results and their times, or take that part out of the contract.",
+		Fix: "Record results and their times, correct the tool's name, or take that part out of the contract.",
 	}
 )
 
