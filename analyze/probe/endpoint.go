@@ -84,8 +84,13 @@ func (e *Endpoint) ask(ctx context.Context, messages []message, waiting func(tim
 
 // scrub takes the key out of what a server says: some quote it in their errors.
 func (e *Endpoint) scrub(text string) string {
-	if e.key == "" {
+	// Local servers are given stand-ins such as "1" or "x". Replacing those everywhere would spoil the answers.
+	const shortestSecret = 6
+	switch {
+	case e.key == "":
 		return text
+	case len(e.key) < shortestSecret:
+		return strings.ReplaceAll(text, "Bearer "+e.key, "Bearer [key]")
 	}
 	return strings.ReplaceAll(text, e.key, "[key]")
 }
@@ -105,16 +110,24 @@ func (e *Endpoint) post(ctx context.Context, messages []message) (string, *failu
 	}
 	response, err := e.client.Do(request)
 	if err != nil {
-		// The wrapper quotes the URL, which may hold credentials.
-		return "", &failure{cause: cmp.Or(errors.Unwrap(err), err).Error(), retry: !os.IsTimeout(err), after: -1}
+		return "", e.lost(err)
 	}
 	defer response.Body.Close()
 	const longest = 4 << 20
 	text, err := io.ReadAll(io.LimitReader(response.Body, longest))
 	if err != nil {
-		return "", &failure{cause: err.Error()}
+		return "", e.lost(err)
 	}
 	return answerOf(response, string(text))
+}
+
+// lost is the failure of a request whose answer never came whole.
+func (e *Endpoint) lost(err error) *failure {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return &failure{cause: fmt.Sprintf("no answer came within %v; --timeout allows more", e.client.Timeout)}
+	}
+	// The wrapper quotes the URL, which may hold credentials.
+	return &failure{cause: cmp.Or(errors.Unwrap(err), err).Error(), retry: !os.IsTimeout(err), after: -1}
 }
 
 func answerOf(response *http.Response, body string) (string, *failure) {

@@ -79,6 +79,8 @@ func (rs Results) Verdict() (Pairing, string) {
 	}
 	decided, anchors := telling.Right+telling.Wrong, fmt.Sprintf("with anchors %d of %d were right", anchored.Right, anchored.Answers())
 	switch {
+	case telling.Answers() == 0:
+		return Unknown, "Cannot tell: no request with reordered results was answered."
 	case decided < 2 || 2*decided < telling.Answers()+telling.Failed:
 		return Unknown, fmt.Sprintf("Cannot tell: only %d of %d answers to reordered results could be judged.", decided, telling.Answers()+telling.Failed)
 	case 100*telling.Right >= 95*decided:

@@ -114,7 +114,7 @@ func TestProbeGivesUpOnASilentServer(t *testing.T) {
 		_, _ = io.Copy(io.Discard, r.Body) // The server sees the client leave only after this.
 		<-r.Context().Done()
 	}, "--timeout", "50ms")
-	if code != 2 || !strings.Contains(output, "stopped at request 4") {
+	if code != 2 || !strings.Contains(output, "stopped at request 4: no answer came within 50ms") {
 		t.Errorf("exit code %d:\n%s", code, output)
 	}
 }
