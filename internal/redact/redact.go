@@ -27,6 +27,7 @@ var (
 		regexp.MustCompile(`(?i:` + secretName + `)(?:` + quote + `)?\s*[:=]\s*(?:` + quote + `([^"'\\\n]{4,})` + quote + `|([\w.~+/=-]*\d[\w.~+/=-]*))`),
 		regexp.MustCompile(`(?i:` + secretName + `)"\s*:\s*"((?:[^"\\\n]|\\.){4,})"`),
 		regexp.MustCompile(`(?i:key|token|secret|password): +([A-Za-z_-]{12,})(?:$|[\s"']|\\[nr"])`),
+		regexp.MustCompile(`(?im:(?:^|\\n|")[ \t]*[\w.]*(?:passw(?:or)?d|secret) *[:=] *([A-Za-z]{8,})(?:\r?$|"|\\[nr"]))`),
 		regexp.MustCompile(`(?:--(?:password|token|api-key|secret)[ =]|curl [^\n]*?(?:-u|--user) ["'\\]*[\w.@-]+:)([^\s"'\\$<-][^\s"'\\]{5,})`),
 		regexp.MustCompile(`(?i:cookie): *(\w[^\s=;"'\\]*=[^\s;"'\\]+(?:; *[^\s=;"'\\]+=[^\s;"'\\]+)*)`),
 		regexp.MustCompile(`(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{16,})`),
@@ -54,7 +55,10 @@ func (r *Redactor) Learn(text string) {
 		return
 	}
 	for _, mailbox := range matches(address, text) {
-		r.add(mailbox, func(n int) string { return "person" + letters(n) + "@redacted.example" })
+		// An answer may write an address in another case than its call does.
+		lower := strings.ToLower(mailbox)
+		r.add(lower, func(n int) string { return "person" + letters(n) + "@redacted.example" })
+		r.add(mailbox, func(int) string { return r.standIns[lower] })
 	}
 }
 

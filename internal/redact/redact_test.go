@@ -15,6 +15,8 @@ func TestRedaction(t *testing.T) {
 		`curl -s -u admin:swordfish localhost`:                          `curl -s -u admin:REDACTED1001 localhost`,
 		`mysql --password swordfish`:                                    `mysql --password REDACTED1001`,
 		`Cookie: sid=abcdef; theme=dark`:                                `Cookie: REDACTED1001`,
+		`[db]\npassword = swordfish\nport = 5`:                          `[db]\npassword = REDACTED1001\nport = 5`,
+		`Ada@Example.org is ada@example.org`:                            `personaaa@redacted.example is personaaa@redacted.example`,
 		`DB_PASS=swordfish`:                                             `DB_PASS=REDACTED1001`,
 		`hooks.slack.com/services/T0/B0/abcdefghijkl`:                   `hooks.slack.com/services/REDACTED1001`,
 		`use ghp_0123456789abcdefghij now`:                              `use REDACTED1001 now`,
@@ -25,7 +27,7 @@ func TestRedaction(t *testing.T) {
 			t.Errorf("got %s, want %s", r.Apply(text), want)
 		}
 	}
-	for _, harmless := range []string{`{"max_tokens": 4096, "task-runner-for-the-night": "basic usage"}`, `token = nextToken()`, `@decorator a@b`, `password: string`, `--token $TOKEN`} {
+	for _, harmless := range []string{`{"max_tokens": 4096, "task-runner-for-the-night": "basic usage"}`, `token = nextToken()`, `@decorator a@b`, `password: string`, `password = readPassword()`, `--token $TOKEN`} {
 		var r Redactor
 		if r.Learn(harmless); r.Apply(harmless) != harmless {
 			t.Errorf("got %s", r.Apply(harmless))
