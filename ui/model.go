@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -106,8 +107,8 @@ func (m *model) route(msg tea.Msg) {
 			m.run(m.awaitChange)
 		}
 	case signalMsg:
-		// An interrupt typed in the editor is the editor's.
-		if msg.signal != os.Interrupt || !m.editing.Load() {
+		// A signal typed in the editor is the editor's.
+		if msg.signal != os.Interrupt && msg.signal != syscall.SIGQUIT || !m.editing.Load() {
 			m.signalled = true
 			m.run(tea.Quit)
 		}

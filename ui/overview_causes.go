@@ -103,7 +103,7 @@ func (o *overview) causeLines(c triage.Cause, width, rows int) []styled.Line {
 	symbol, style := look.severity(analyze.Severity(c.Severity))
 	count := styled.Text(fmt.Sprintf("%s %*d ", symbol, digits(o.causes[0].Traces), c.Traces), style.Bold())
 	if c.Severity == digest.Note {
-		return []styled.Line{styled.Join(count, styled.Text(c.Rule, styled.Style{}).Fit(len("reused-call-id "))).Add(c.Pattern, look.dim)}
+		return []styled.Line{styled.Join(count, styled.Text(c.Rule, styled.Style{}).Fit(len("reused-call-id "))).Add(c.Pattern, look.dim).Cut(width)}
 	}
 	first := styled.Join(count).Add(c.Headline(), look.strong)
 	facts := styled.Text(spellShare(c), styled.Style{})

@@ -85,6 +85,9 @@ func (o *overview) draw(width, height int) []styled.Line {
 
 func (o *overview) drawEmpty(width, height int) []styled.Line {
 	rows := []styled.Line{o.theme.divider(nil, nil, width), styled.Text(" Waiting for the first conversation…", o.theme.dim), nil}
+	if names := o.session.Awaited(); len(names) > 0 {
+		rows[1] = styled.Text(" Waiting for "+plain.List(names)+" to be written…", o.theme.dim)
+	}
 	if o.session.Progress().Done {
 		rows[1] = styled.Text(" No conversation was found.", o.theme.strong)
 		rows = append(append(rows, problemRows(o.shell, width)...), nil)

@@ -73,9 +73,9 @@ func (o *overview) spellRules(s session.Summary) string {
 	case len(s.Rules) == 0 || o.recent && len(s.Causes) == 0:
 		return ""
 	case len(s.Rules) == 1:
-		return s.Rules[0] + "  "
+		return " " + s.Rules[0]
 	}
-	return fmt.Sprintf("%s +%d  ", s.Rules[0], len(s.Rules)-1)
+	return fmt.Sprintf(" %s +%d", s.Rules[0], len(s.Rules)-1)
 }
 
 func (o *overview) traceLine(s session.Summary, width int) styled.Line {
@@ -95,15 +95,24 @@ func (o *overview) traceLine(s session.Summary, width int) styled.Line {
 		line = line.Add(fmt.Sprintf(" %-*s", o.columns.time, o.spellTime(s.Time)), look.dim)
 	}
 	line = line.Add(fmt.Sprintf("  %*d %-5s  ", o.columns.calls, s.Calls, strings.Fields(plain.Count(s.Calls, "call"))[1]), look.dim)
-	// Titles line up where there is room for that.
-	const roomy = 90
-	if rules := o.spellRules(s); rules != "" && width >= roomy {
-		line = line.Add(fmt.Sprintf("%-*s", o.columns.rules, rules), style)
-	} else {
-		line = line.Add(rules, style)
+	// Rules stand at the right edge, so that they line up and a trace without any leaves their room to its title.
+	rules := styled.Text(o.spellRules(s), style)
+	room := width - 1 - line.Width()
+	if rules.Width() > 0 {
+		room = max(0, room-o.columns.rules)
 	}
+	return styled.Join(line, o.traceTitle(s, room), rules).Cut(width - 1)
+}
+
+// traceTitle fills some cells, and leaves them empty when too little of the title would fit.
+func (o *overview) traceTitle(s session.Summary, width int) styled.Line {
+	const legible = 10
+	var title styled.Line
 	if s.Subagent {
-		line = line.Add("↳ ", look.accent)
+		title = styled.Text("↳ ", o.theme.accent)
 	}
-	return line.Add(cmp.Or(s.Title, strings.Join(s.Tools[:min(len(s.Tools), 12)], ", ")), look.dim).Cut(width - 1)
+	if width >= legible {
+		title = title.Add(cmp.Or(s.Title, strings.Join(s.Tools[:min(len(s.Tools), 12)], ", ")), o.theme.dim)
+	}
+	return title.Fit(width)
 }

@@ -19,7 +19,7 @@ type suspendMsg struct{}
 // end the process before the terminal is restored and the inputs are closed.
 func forwardSignals(program *tea.Program, lent *atomic.Bool) (stop func()) {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
 		for received := range signals {
 			program.Send(signalMsg{received})

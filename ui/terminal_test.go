@@ -154,8 +154,30 @@ func TestTheProgramInATerminal(t *testing.T) {
 		s.expect("Keys and symbols")
 		s.press("\x03")
 		s.expectCleanExit()
+		s.expect("closed before the end of its input")
 	})
-	for _, ending := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+	t.Run("nothing to show", func(t *testing.T) {
+		absent := filepath.Join(t.TempDir(), "absent.jsonl")
+		s := startInTerminal(t, exec.Command("sh", "-c", `"$0" "$1"; echo "code $?"; echo prose | "$0"; echo "code $?"`, program, absent))
+		if before := s.expect("code 2"); !strings.Contains(before, "no such file") || strings.Contains(before, mouseOn) {
+			t.Errorf("a path that names nothing gave %q", before)
+		}
+		s.expect("No conversation was found")
+		s.press("q")
+		s.expectCleanExit()
+		s.expect("found no JSON")
+		s.expect("code 2")
+	})
+	t.Run("a file that is not there yet", func(t *testing.T) {
+		later := filepath.Join(t.TempDir(), "later.jsonl")
+		s := startInTerminal(t, exec.Command(program, "-f", later))
+		s.expect("Waiting for " + later[:4])
+		writeFile(t, later, fixture(t, "faults.jsonl"))
+		s.expect("draw_map")
+		s.press("q")
+		s.expectCleanExit()
+	})
+	for _, ending := range []syscall.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
 		t.Run(ending.String(), func(t *testing.T) {
 			s := startInTerminal(t, exec.Command(program, log))
 			s.expect("orphan-result")

@@ -114,6 +114,9 @@ func (p *wiresPane) reveal() {
 	below, _ := p.walk(bottom, 2)
 	if last.before(above) || below.before(first) {
 		p.top, _ = p.walk(first, -p.height/3) // a jump lands with some of what led to it
+		if p.selection.isText() && p.selection.wired() != nil {
+			p.top, _ = p.walk(first, -p.height) // and a sentence with all that fits of its wires
+		}
 	}
 	own := p.block(int(p.selection.turn.Index))
 	start, end := first, last

@@ -2,6 +2,9 @@ package check
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -67,6 +70,9 @@ func (f *following) start(ctx context.Context, input inputs.Input) (stop func())
 	f.readers.Go(func() {
 		defer close(done)
 		defer cancel()
+		if input.Awaited {
+			await(ctx, input.Name)
+		}
 		for f.readAlone(ctx, input.Followed()) {
 			f.supersede(input.Name)
 		}
@@ -74,6 +80,20 @@ func (f *following) start(ctx context.Context, input inputs.Input) (stop func())
 	return func() {
 		cancel()
 		<-done
+	}
+}
+
+// await returns when a file exists, or when it is no longer wanted.
+func await(ctx context.Context, path string) {
+	for {
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(100 * time.Millisecond):
+		}
 	}
 }
 

@@ -22,8 +22,11 @@ type Input struct {
 	// Found marks a file that was met in a directory: nobody said that it is a log.
 	Found bool
 	// Live marks an input that may have to be waited for.
-	Live     bool
+	Live bool
+	// Awaited marks a file that its directory does not hold yet. Following waits for it.
+	Awaited  bool
 	Modified time.Time
+	absent   bool
 	saved    io.Writer
 	info     fs.FileInfo
 	open     func() (*source.Log, error)
@@ -47,7 +50,7 @@ func (in Input) IsSameFile(other Input) bool { return os.SameFile(in.info, other
 
 // Followed is a file that is read on as it grows.
 func (in Input) Followed() Input {
-	if in.IsFile {
+	if in.IsFile || in.Awaited {
 		in.Live, in.open = true, func() (*source.Log, error) { return source.Follow(in.Name) }
 	}
 	return in
@@ -98,7 +101,10 @@ func Expand(paths []string, stdin io.Reader) []Input {
 				list = append(list, failed(path, errors.New("the directory holds no files")))
 			}
 		default:
-			list = append(list, file(path, info))
+			in := file(path, info)
+			in.absent = errors.Is(err, fs.ErrNotExist)
+			in.Awaited = in.absent && isDirectory(filepath.Dir(path))
+			list = append(list, in)
 		}
 	}
 	return list
@@ -106,11 +112,19 @@ func Expand(paths []string, stdin io.Reader) []Input {
 
 // Below lists the files below a directory, as Expand does, and nothing for any other path.
 func Below(path string) []Input {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	if !isDirectory(path) {
 		return nil
 	}
 	return appendDirectory(nil, path)
 }
+
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// IsAbsent reports a path that named nothing when it was listed.
+func (in Input) IsAbsent() bool { return in.absent }
 
 // file is the input at path. Without info, opening it will say what is wrong.
 func file(path string, info fs.FileInfo) Input {

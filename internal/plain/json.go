@@ -1,13 +1,17 @@
 package plain
 
 import (
+	"bytes"
 	"fmt"
 	"unicode"
 	"unicode/utf8"
 )
 
-// AppendJSON appends valid JSON, escaping the characters that JSON allows but a terminal would obey.
+// AppendJSON appends valid JSON, escaping the characters that JSON allows but a terminal or a CI runner would obey.
 func AppendJSON(out, json []byte) []byte {
+	if bytes.Contains(json, inlineCommand) {
+		json = bytes.ReplaceAll(json, inlineCommand, []byte(`##\u005b`))
+	}
 	start := 0
 	for at := 0; at < len(json); {
 		if json[at] < 0x7f {

@@ -34,3 +34,14 @@ func TestPhrases(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkflowCommandsStayText(t *testing.T) {
+	for _, c := range [][2]string{
+		{string(Inert([]byte("::error::a\n \u00a0::add-mask::b\nstd::vector ##[error]c\n"))), "\\x3a:error::a\n \u00a0\\x3a:add-mask::b\nstd::vector ##\\x5berror]c\n"},
+		{string(AppendJSON(nil, []byte(`["##[error]"]`))), `["##\u005berror]"]`},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}

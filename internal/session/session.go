@@ -129,10 +129,20 @@ func (s *Session) Directory() string {
 	return shared
 }
 
+// Awaited lists the followed files that did not exist at the start. It needs no lock.
+func (s *Session) Awaited() (names []string) {
+	for _, input := range s.job.Inputs {
+		if input.Awaited && s.job.Follow {
+			names = append(names, input.Name)
+		}
+	}
+	return names
+}
+
 // Path is the file that holds a trace, or empty when there is none to open in an editor.
 func (s *Session) Path(t *trace.Trace) string {
 	if info, err := os.Stat(t.Source); err == nil && info.Mode().IsRegular() && !slices.ContainsFunc(s.job.Inputs, func(in inputs.Input) bool {
-		return in.Name == t.Source && !in.IsFile
+		return in.Name == t.Source && !in.IsFile && !in.Awaited
 	}) {
 		return t.Source
 	}

@@ -91,6 +91,7 @@ func (f *checkFlags) run(paths []string) error {
 	}
 	ctx, stop := untilSignalled()
 	defer stop()
+	tellAwaited(job)
 	run.Do(ctx)
 	live.Close()
 	summary, err := w.Close()

@@ -4,6 +4,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -62,5 +63,10 @@ func versionName() string {
 }
 
 func complain(message string) {
-	fmt.Fprintln(os.Stderr, "crosswire:", strings.ReplaceAll(plain.Text(message), "\n", `\n`))
+	printLine(os.Stderr, "crosswire: "+strings.ReplaceAll(plain.Text(message), "\n", `\n`))
+}
+
+// printLine prints a line that quotes a log, or a file's name.
+func printLine(out io.Writer, line string) {
+	fmt.Fprintf(out, "%s\n", plain.Inert([]byte(line)))
 }

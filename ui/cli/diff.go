@@ -70,7 +70,7 @@ func printDiff(paths []string, before, after []contract.Run) error {
 			case contract.Moved:
 				moves++
 			}
-			fmt.Fprintf(out, "%s:%d: %s: %s\n", plain.Line(path), line, c.Kind, c.Text)
+			printLine(out, fmt.Sprintf("%s:%d: %s: %s", plain.Line(path), line, c.Kind, c.Text))
 		}
 	}
 	switch {

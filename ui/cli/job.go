@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -69,7 +70,7 @@ func (f *jobFlags) job(paths []string) (job check.Job, err error) {
 			job.Directories = append(job.Directories, path)
 		}
 	}
-	if f.save == "" {
+	if f.save == "" || isHopeless(job) {
 		return job, nil
 	}
 	if len(job.Inputs) > 1 || job.Directories != nil {
@@ -81,6 +82,20 @@ func (f *jobFlags) job(paths []string) (job check.Job, err error) {
 		job.Inputs[0] = job.Inputs[0].Saved(f.saving)
 	}
 	return job, err
+}
+
+// isHopeless reports a job whose every input is a path that names nothing, and is not waited for.
+func isHopeless(job check.Job) bool {
+	return len(job.Inputs) > 0 && !slices.ContainsFunc(job.Inputs, func(in inputs.Input) bool { return !in.IsAbsent() || in.Awaited && job.Follow })
+}
+
+// tellAwaited keeps a mistyped path from looking like a quiet log.
+func tellAwaited(job check.Job) {
+	for _, input := range job.Inputs {
+		if input.Awaited && job.Follow {
+			complain("waiting for " + input.Name + " to be written")
+		}
+	}
 }
 
 // emptyJob is a job that has no inputs yet.

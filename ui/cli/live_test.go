@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -130,6 +131,32 @@ func TestFollowSurvivesTruncationAndRotation(t *testing.T) {
 	write(t, path+".1", twice("d"), os.O_APPEND)
 	write(t, path, twice("e"), os.O_APPEND)
 	r.prints("for call 4").prints("for call 5").gets(syscall.SIGINT).prints("4 errors in 5 calls of 1 trace").exitsWith(1)
+}
+
+func TestFollowWaitsForAFileButNotForItsDirectory(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "log.jsonl")
+	start(t, "check", "-f", filepath.Join(path, "deeper.jsonl")).prints("no such file").exitsWith(2)
+	start(t, "check", "-f", path).prints("waiting for").gets(syscall.SIGINT).prints("no such file").exitsWith(2)
+	r := start(t, "check", "-f", path).prints("waiting for")
+	write(t, path, call("a")+result("a")+result("a"), os.O_APPEND)
+	r.prints("[duplicate-result]").gets(syscall.SIGINT).exitsWith(1)
+}
+
+func TestLogsGiveNoWorkflowCommands(t *testing.T) {
+	t.Parallel()
+	directory := t.TempDir()
+	const name, hostile = "::error::.json", `##[error]\n::error::`
+	write(t, filepath.Join(directory, name), `[{"role":"user","content":"`+hostile+`"},{"role":"tool","tool_call_id":"`+hostile+`","content":""}]`, os.O_TRUNC)
+	write(t, filepath.Join(directory, "##[error].txt"), "prose", os.O_TRUNC)
+	for _, words := range []string{".", "check .", "check --format json .", "check --format junit .", "check --format markdown .", "triage .", "repair -o /dev/null " + name} {
+		command := exec.Command("crosswire", strings.Fields(words)...)
+		command.Dir = directory
+		printed, _ := command.CombinedOutput()
+		if !strings.Contains(string(printed), ":error") || regexp.MustCompile(`(?m)^\s*::|##\[`).Match(printed) {
+			t.Errorf("%s printed:\n%s", words, printed)
+		}
+	}
 }
 
 func TestFollowTakesUpNewFilesAndRewrittenOnes(t *testing.T) {

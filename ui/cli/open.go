@@ -109,12 +109,33 @@ func showSamples(names []string, screen ui.Options) error {
 }
 
 func show(job check.Job, screen ui.Options) error {
-	if !isTerminal(os.Stdout) {
+	if !isTerminal(os.Stdout) || isHopeless(job) {
 		return printWires(job, screen)
 	}
 	s := session.Open(job)
 	defer s.Close()
-	return ui.Run(s, screen)
+	if err := ui.Run(s, screen); err != nil {
+		return err
+	}
+	return afterword(s, job)
+}
+
+// afterword says what the user must still know once the screen is gone.
+func afterword(s *session.Session, job check.Job) error {
+	s.Lock()
+	defer s.Unlock()
+	switch done := s.Progress().Done; {
+	case done && s.Len() == 0:
+		var told problems
+		for _, p := range s.Problems() {
+			told.tell(p)
+		}
+		return told.verdict(0)
+	case !done && s.IsOneLog() && job.Inputs[0].Name == inputs.StdinName:
+		// The shell waits for the whole pipeline, which would look like a hang.
+		complain("closed before the end of its input; Ctrl-C stops a program that is still writing it")
+	}
+	return nil
 }
 
 // printWires is the debugger's view as plain text. Findings are no failure here: check is for that.
@@ -134,6 +155,7 @@ func printWires(job check.Job, screen ui.Options) error {
 	}
 	ctx, stop := untilSignalled()
 	defer stop()
+	tellAwaited(job)
 	run.Do(ctx)
 	summary, err := w.Close()
 	return cmp.Or(err, cutShort(ctx, job), told.verdict(summary.Traces))

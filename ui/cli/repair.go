@@ -97,7 +97,7 @@ func writeLog(out *os.File, text string) error {
 func tellOutcome(name string, outcome repair.Outcome) error {
 	list := func(remarks []repair.Remark, where, before, after string) {
 		for _, r := range remarks {
-			fmt.Fprintf(os.Stderr, "%s:%d: %s%s%s\n", plain.Line(where), r.Line, before, r.Text, after)
+			printLine(os.Stderr, fmt.Sprintf("%s:%d: %s%s%s", plain.Line(where), r.Line, before, r.Text, after))
 		}
 	}
 	var told problems

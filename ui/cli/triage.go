@@ -11,6 +11,7 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze/triage"
 	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/digest"
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
@@ -82,6 +83,6 @@ func (f *triageFlags) run(paths []string) error {
 	defer stop()
 	run.Do(ctx)
 	whole := report.Triage{Report: tally.Report(), Skipped: skipped, Failures: told.failures}
-	_, err = os.Stdout.Write(f.format.Append(nil, whole, outputStyle()))
+	_, err = os.Stdout.Write(plain.Inert(f.format.Append(nil, whole, outputStyle())))
 	return cmp.Or(err, cutShort(ctx, job), told.verdict(whole.Totals.Traces))
 }

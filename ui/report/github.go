@@ -10,7 +10,7 @@ import (
 
 // github writes the workflow commands that GitHub Actions shows as annotations.
 var github = &Format{
-	Name: "github",
+	Name: "github", isCommands: true,
 	trace: func(out []byte, t *digest.Trace, _ Style) []byte {
 		levels := [...]string{digest.Note: "notice", digest.Warning: "warning", digest.Error: "error"}
 		for _, f := range t.Findings {

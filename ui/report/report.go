@@ -10,6 +10,7 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/analyze/contract"
 	"github.com/crosswire-tui/crosswire/internal/digest"
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
@@ -22,6 +23,7 @@ type Format struct {
 	IsLive bool
 
 	listsCalls bool
+	isCommands bool // its lines are workflow commands, which escape their own data
 	head       func(out []byte) []byte
 	trace      func(out []byte, t *digest.Trace, s Style) []byte
 	separator  string // between traces that wrote anything
@@ -64,7 +66,14 @@ func NewWriter(out io.Writer, format *Format, style Style) *Writer {
 }
 
 // write leaves errors to Flush, which the buffer keeps them for.
-func (w *Writer) write(text []byte) { _, _ = w.out.Write(text) }
+func (w *Writer) write(text []byte) { _, _ = w.out.Write(w.inert(text)) }
+
+func (w *Writer) inert(lines []byte) []byte {
+	if w.format.isCommands {
+		return lines
+	}
+	return plain.Inert(lines)
+}
 
 // Render counts a trace, and gives its part of the report for Write.
 func (w *Writer) Render(judge *analyze.Judge, keep digest.Filter) []byte {
@@ -88,7 +97,8 @@ func (w *Writer) Write(rendered []byte) (int, error) {
 		w.write([]byte(w.format.separator))
 	}
 	w.started = true
-	return w.out.Write(rendered)
+	_, err := w.out.Write(w.inert(rendered))
+	return len(rendered), err
 }
 
 // Problem counts something that was wrong with the input.

@@ -72,5 +72,5 @@ func timing(t digest.Totals) string {
 	case t.Calls:
 		return latency + ", and the order of completion is known."
 	}
-	return fmt.Sprintf("%s, and the order of completion is known for %d.", latency, t.Ordered)
+	return fmt.Sprintf("%s, and the order of completion is known for %s.", latency, plain.Count(t.Ordered, "call"))
 }
