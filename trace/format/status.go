@@ -1,6 +1,7 @@
 package format
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -57,7 +58,7 @@ func statusOfPayload(payload tape.Value) trace.Status {
 	switch {
 	case len(raw) < 2:
 		return trace.OK
-	case payload.Kind() == tape.String && raw[1] != '{':
+	case payload.Kind() == tape.String && (raw[1] != '{' || raw[2] == '\''):
 		return errorIf(announcesError(raw[1:]))
 	case len(raw) > longestError || !mentionsFailure(raw[:min(len(raw), 64)]) && !mentionsFailure(raw[max(0, len(raw)-40):]):
 		return trace.OK
@@ -65,7 +66,7 @@ func statusOfPayload(payload tape.Value) trace.Status {
 	object := payload.Unfold()
 	reason := object.Get("error")
 	// A number under "error" is a measurement, and a failed status without a reason may be the data asked for.
-	return errorIf(isSet(reason) && reason.Kind() != tape.Number && object.Len() <= 4 ||
+	return errorIf(isSet(reason) && reason.Kind() != tape.Number && (object.Len() <= 4 || object.First("success", "ok").Kind() == tape.False) ||
 		object.Get("status").Str() == "error" && object.Has("message") && object.Len() <= 3 ||
 		object.First("isError", "is_error").Bool() || exitFailed(object.First("exit_code", "exitCode")))
 }
@@ -75,16 +76,20 @@ func mentionsFailure(text string) bool {
 	return strings.Contains(text, "rror") || strings.Contains(text, "xit")
 }
 
+var (
+	errorLabel = regexp.MustCompile(`^((Error|ERROR|error|Exception):|Error (executing|calling|running)|Traceback \(most recent call last\)|<(tool_use_)?error>)`)
+	// A page or a log may open with any of these, so they count only in a short payload.
+	errorNotice = regexp.MustCompile(`^((Error|ERROR) ?[\[(]?[45]\d\d\b|Error \w+ing [^:.]*:|\w+(Error|Exception): |Failed to \w|\{'error': ['"{\\]|` +
+		`(The r|R)equest (timed out|failed)|(HTTP )?[45]\d\d:? (Bad |Unauthorized|Forbidden|Not Found|Too Many|Internal Server|Service Unav|Gateway Time))`)
+)
+
 func announcesError(text string) bool {
-	if text == "" || text[0]|0x20 != 'e' && text[0] != 'T' {
+	const shortNotice, searched = 300, 40
+	head := text[:min(len(text), searched)]
+	if text == "" || !strings.Contains("EeT<FRH45", text[:1]) && !mentionsFailure(head) && !strings.Contains(head, "Exception") {
 		return false
 	}
-	for _, start := range []string{"Error:", "ERROR:", "error:", "Error executing", "Error calling", "Error running", "Exception:", "Traceback (most recent call last)"} {
-		if strings.HasPrefix(text, start) {
-			return true
-		}
-	}
-	return false
+	return errorLabel.MatchString(head) || len(text) <= shortNotice && errorNotice.MatchString(text)
 }
 
 // exitCodeAfter reads the exit code that a shell tool writes after a label, and reports whether it is there.
