@@ -28,8 +28,9 @@ type following struct {
 }
 
 type followed struct {
-	seen inputs.Input // as the directory last listed it
-	stop func()       // nil unless it is being followed
+	seen inputs.Input  // as the directory last listed it
+	stop func()        // nil unless it is being followed
+	done chan struct{} // closed once it has been read to its end
 }
 
 func (r *Run) follow(ctx context.Context) {
@@ -63,8 +64,8 @@ func (r *Run) follow(ctx context.Context) {
 	f.readers.Wait()
 }
 
-// start follows an input. What it returns stops that, and waits until the rest has been read.
-func (f *following) start(ctx context.Context, input inputs.Input) (stop func()) {
+// start follows an input. Stopping that waits until the rest has been read.
+func (f *following) start(ctx context.Context, input inputs.Input) *followed {
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
 	f.readers.Go(func() {
@@ -77,10 +78,10 @@ func (f *following) start(ctx context.Context, input inputs.Input) (stop func())
 			f.supersede(input.Name)
 		}
 	})
-	return func() {
+	return &followed{seen: input, done: done, stop: func() {
 		cancel()
 		<-done
-	}
+	}}
 }
 
 // await returns when a file exists, or when it is no longer wanted.
@@ -106,35 +107,66 @@ func (f *following) supersede(name string) {
 }
 
 func (f *following) scan(ctx context.Context) {
-	var changed, open []inputs.Input
-	for _, file := range f.active {
-		open = append(open, file.seen)
-	}
+	var changed []inputs.Input
+	open := f.open()
 	for _, directory := range f.Directories {
 		for _, input := range inputs.Below(directory) {
 			file := f.known[input.Name]
-			if input.IsFile && (file == nil || file.stop == nil && (file.seen.Size != input.Size || !file.seen.Modified.Equal(input.Modified))) {
+			if input.IsFile && (file == nil || file.stop == nil && stampOf(file.seen) != stampOf(input)) {
 				changed = append(changed, input)
-			} else if file != nil {
+			} else if file != nil && input.IsFile {
 				file.seen = input
 			}
 		}
 	}
+	if len(changed) == 0 {
+		return
+	}
+	quiet := f.byStamp()
 	for _, input := range changed {
-		if f.known[input.Name] != nil {
-			f.supersede(input.Name)
-		} else if slices.ContainsFunc(open, input.IsSameFile) {
-			// Rotation gave a followed file another name.
+		file := f.known[input.Name]
+		isNewHere := file == nil || !file.seen.IsSameFile(input)
+		if isNewHere && (slices.ContainsFunc(open, input.IsSameFile) || slices.ContainsFunc(quiet[stampOf(input)], input.IsSameFile)) {
+			// Rotation gave another name to a file that has been read.
 			f.known[input.Name] = &followed{seen: input}
 			continue
+		}
+		if file != nil {
+			f.supersede(input.Name)
 		}
 		f.activate(ctx, input)
 	}
 }
 
+// open lists the files that are still being read. Once one is closed, a new file may inherit its identity.
+func (f *following) open() []inputs.Input {
+	var open []inputs.Input
+	for _, file := range f.active {
+		select {
+		case <-file.done:
+		default:
+			open = append(open, file.seen)
+		}
+	}
+	return open
+}
+
+// stamp is what renaming a file leaves as it was.
+type stamp struct{ size, modified int64 }
+
+func stampOf(input inputs.Input) stamp { return stamp{input.Size, input.Modified.UnixNano()} }
+
+func (f *following) byStamp() map[stamp][]inputs.Input {
+	files := map[stamp][]inputs.Input{}
+	for _, file := range f.known {
+		files[stampOf(file.seen)] = append(files[stampOf(file.seen)], file.seen)
+	}
+	return files
+}
+
 func (f *following) activate(ctx context.Context, input inputs.Input) {
 	f.makeRoom()
-	file := &followed{input, f.start(ctx, input)}
+	file := f.start(ctx, input)
 	f.known[input.Name], f.active = file, append(f.active, file)
 }
 

@@ -133,6 +133,30 @@ func TestFollowSurvivesTruncationAndRotation(t *testing.T) {
 	r.prints("for call 4").prints("for call 5").gets(syscall.SIGINT).prints("4 errors in 5 calls of 1 trace").exitsWith(1)
 }
 
+func TestFollowReadsADirectoryOnceHoweverOftenItRotates(t *testing.T) {
+	t.Parallel()
+	directory := t.TempDir()
+	name := func(age int) string { return filepath.Join(directory, fmt.Sprint("log.", age)) }
+	r := start(t, "check", "-f", directory)
+	for round := range 3 {
+		for age := round; age > 0; age-- {
+			if err := os.Rename(name(age-1), name(age)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		id := fmt.Sprint("call", round)
+		write(t, name(0), call(id)+result(id)+result(id), os.O_APPEND)
+		r.prints("(t " + id + ")")
+		// A new file's finding shows that the directory has been listed since.
+		write(t, filepath.Join(directory, id), call("mark")+result("mark")+result("mark"), os.O_APPEND)
+		r.prints("(t mark)")
+	}
+	r.gets(syscall.SIGINT).prints("errors in").exitsWith(1)
+	if !strings.Contains(r.seen, "6 errors in 6 calls of 4 traces") {
+		t.Errorf("printed:\n%s", r.seen)
+	}
+}
+
 func TestFollowWaitsForAFileButNotForItsDirectory(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "log.jsonl")
