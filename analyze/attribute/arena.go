@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
+	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
 
@@ -49,6 +49,6 @@ func (a *textArena) head(t *trace.Trace, span trace.Span, limit int) string {
 	if span.Escaped() == span || strings.IndexByte(text, '\\') < 0 {
 		return text
 	}
-	decoded := a.keep(swar.AppendUnescaped(a.room(len(text)), text))
+	decoded := a.keep(tape.AppendUnescaped(a.room(len(text)), text))
 	return unsafe.String(unsafe.SliceData(decoded), len(decoded))
 }

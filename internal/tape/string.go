@@ -1,7 +1,9 @@
 package tape
 
 import (
+	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -12,17 +14,21 @@ import (
 // unescaped maps the letter after a backslash to its byte; zero is no such escape.
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+// eightAt reads eight bytes, which its callers show to lie in the text. Checking again would double the cost of their loops.
+func eightAt(text string, at int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), at))[:])
+}
+
 // shortRest is as much of the end of a text as skipPlain may leave.
 const shortRest = 16
 
 // nextSpecial finds the next quote, backslash or control character. Most of a
 // log is inside strings, so it tests eight bytes at a time.
 func nextSpecial(text string, at int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; at+8 <= len(text); at += 8 {
-		s := text[at : at+8]
-		word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+		word := eightAt(text, at)
 		// Flipping bit 1 puts the quote next to the control characters, so one subtraction finds both.
 		if hits := ((word ^ ones*2 - ones*0x21) | (word ^ ones*'\\' - ones)) &^ word & highs; hits != 0 {
 			return at + bits.TrailingZeros64(hits)/8
@@ -79,18 +85,13 @@ func Unescape(text string) string {
 
 // AppendUnescaped is Unescape into a buffer.
 func AppendUnescaped(out []byte, text string) []byte {
+	// No escape is shorter than what it stands for.
+	out = slices.Grow(out, len(text))
 	for {
-		// Escapes are often a few bytes apart, too close for a call to pay.
-		const near = 12
-		at := 0
-		for ; at < min(len(text), near) && text[at] != '\\'; at++ {
-			out = append(out, text[at])
-		}
-		if text = text[at:]; at == near {
-			if at = strings.IndexByte(text, '\\'); at < 0 {
-				return append(out, text...)
-			}
-			out, text = append(out, text[:at]...), text[at:]
+		read, written := unescapePlain(out[len(out):cap(out)], text)
+		out, text = out[:len(out)+written], text[read:]
+		for ; text != "" && text[0] != '\\'; text = text[1:] {
+			out = append(out, text[0])
 		}
 		switch {
 		case len(text) >= 2 && text[1] != 'u':
@@ -107,6 +108,28 @@ func AppendUnescaped(out []byte, text string) []byte {
 			out = utf8.AppendRune(out, r)
 		}
 	}
+}
+
+// unescapePlain copies eight bytes at a time, and stops near the end or at a \u. Escapes are often too close for a search to pay.
+func unescapePlain(out []byte, text string) (read, written int) {
+	for read < len(text)-8 {
+		word := eightAt(text, read)
+		binary.LittleEndian.PutUint64(out[written:written+8], word)
+		backslashes := (word ^ ones*'\\' - ones) &^ word & highs
+		if backslashes == 0 {
+			read, written = read+8, written+8
+			continue
+		}
+		before := bits.TrailingZeros64(backslashes) / 8
+		read, written = read+before, written+before
+		c := unescaped[text[read+1]]
+		if c == 0 {
+			break
+		}
+		out[written] = c
+		read, written = read+2, written+1
+	}
+	return read, written
 }
 
 func codeUnit(escape string) rune {

@@ -50,6 +50,9 @@ func TestStringsAgreeWithTheStandardLibrary(t *testing.T) {
 			text += from[random.IntN(len(from))]
 		}
 		text += `",` + strings.Repeat(" ", random.IntN(20)) + `"\n"]`
+		if cut := Unescape(text[2:max(2, len(text)-random.IntN(40))]); len(cut) > len(text) {
+			t.Fatalf("%s: a part of it grew to %q", text, cut)
+		}
 		var want []string
 		valid, v := json.Unmarshal([]byte(text), &want) == nil, Parse(text)
 		if valid != (v.Exists() && !v.Doc().Lenient) || valid && v.At(0).Str() != want[0] {

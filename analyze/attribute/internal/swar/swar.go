@@ -1,14 +1,11 @@
 // Package swar reads text eight bytes at a time. Attribution works on words and keys so
-// short, and on escapes so dense, that package strings spends its time setting up.
+// short that package strings spends its time setting up.
 package swar
 
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 	"unsafe"
-
-	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
 // Eight is eight bytes of a text, the first in the lowest.
@@ -105,35 +102,4 @@ func IndexDigit(text string) int {
 		}
 	}
 	return -1
-}
-
-// plainEscapes maps the letter after a backslash to its byte, for the escapes that fill JSON inside JSON.
-var plainEscapes = [256]byte{'"': '"', '\\': '\\', 'n': '\n', 't': '\t'}
-
-// AppendUnescaped is tape.AppendUnescaped, for text with an escape every few bytes.
-func AppendUnescaped(out []byte, text string) []byte {
-	out = slices.Grow(out, len(text))
-	read, written := unescapePlain(out[len(out):cap(out)], text)
-	return tape.AppendUnescaped(out[:len(out)+written], text[read:])
-}
-
-// unescapePlain stops near the end, or at another kind of escape.
-func unescapePlain(out []byte, text string) (read, written int) {
-	for read < len(text)-8 {
-		eight := load(text, read)
-		binary.LittleEndian.PutUint64(out[written:written+8], uint64(eight))
-		backslashes := (eight ^ '\\'*ones).zeros()
-		if backslashes == 0 {
-			read, written = read+8, written+8
-			continue
-		}
-		read, written = read+backslashes.First(), written+backslashes.First()
-		c := plainEscapes[text[read+1]]
-		if c == 0 {
-			break
-		}
-		out[written] = c
-		read, written = read+2, written+1
-	}
-	return read, written
 }

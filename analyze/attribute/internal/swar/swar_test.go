@@ -4,8 +4,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
 func randomText(random *rand.Rand, most int, pieces ...string) string {
@@ -25,17 +23,6 @@ func TestSearchesAgreeWithPackageStrings(t *testing.T) {
 		}
 		if got, want := IndexDigit(text), strings.IndexAny(text, "0123456789"); got != want {
 			t.Fatalf("IndexDigit(%q) = %d, want %d", text, got, want)
-		}
-	}
-}
-
-func TestUnescapingAgreesWithPackageTape(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for range 20_000 {
-		text := randomText(random, 16, "word", "]", "é", `\"`, `\"`, `\\`, `\n`, `\/`, `\u00e9`, `\ud83d\ude00`)
-		text = text[:len(text)-random.IntN(min(len(text), 3)+1)] // a payload may be cut short
-		if got, want := string(AppendUnescaped([]byte("x"), text)), "x"+tape.Unescape(text); got != want {
-			t.Fatalf("%q gives %q, want %q", text, got, want)
 		}
 	}
 }
