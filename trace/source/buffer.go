@@ -15,14 +15,15 @@ const (
 // buffer holds the unscanned text. It only ever appends to its memory or moves
 // to new memory, so records can keep views of it.
 type buffer struct {
-	input  io.Reader
-	memory []byte
-	rest   string // what is read but not yet scanned: the end of memory
-	offset int64  // of rest in the log
-	line   int    // of the start of rest
-	hint   int64  // the input's size, if known
-	ended  bool
-	err    error
+	input    io.Reader
+	memory   []byte
+	rest     string // what is read but not yet scanned: the end of memory
+	offset   int64  // of rest in the log
+	line     int    // of the start of rest
+	hint     int64  // the input's size, if known
+	restarts *restarts
+	ended    bool
+	err      error
 }
 
 // fill reads once, so that a live input is never waited for while there is text to scan.

@@ -31,7 +31,7 @@ func (l *Log) decode() (io.Reader, error) {
 		return nil, err
 	}
 	if compressed || transcoded || unwrapped {
-		l.again, l.text, l.pages = &l.decoded, "", new(pageCache)
+		l.again, l.text, l.pages, l.restarts = &l.decoded, "", new(pageCache), nil
 		input = io.TeeReader(input, &l.decoded)
 	}
 	return input, nil

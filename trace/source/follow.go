@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -25,7 +27,7 @@ func Follow(path string) (*Log, error) {
 	}
 	f := &follower{path: path, file: file, stopped: make(chan struct{})}
 	log := FromReader(path, f)
-	log.feed.follower, log.size = f, info.Size()
+	log.feed.follower, log.restarts, log.size = f, &f.restarts, info.Size()
 	return log, nil
 }
 
@@ -36,6 +38,8 @@ type follower struct {
 	offset     int64
 	head, tail []byte // the first and last bytes read from the file
 	lines      int
+	given      int64 // how many bytes the log has had, of all its files
+	restarts   restarts
 	caughtUp   bool // what it reads now was written after it began
 	pause      time.Duration
 	stopped    chan struct{}
@@ -52,7 +56,7 @@ func (f *follower) stop() { f.stopping.Do(func() { close(f.stopped) }) }
 func (f *follower) Read(buffer []byte) (n int, err error) {
 	for last := false; ; last = f.wait() {
 		if n, err = f.poll(buffer); n > 0 {
-			f.pause = shortestPause
+			f.pause, f.given = shortestPause, f.given+int64(n)
 			return n, nil
 		}
 		if f.caughtUp = true; err == nil && last {
@@ -134,8 +138,10 @@ func (f *follower) restart(buffer []byte) (int, error) {
 	torn := !bytes.HasSuffix(f.tail, []byte("\n"))
 	f.offset, f.lines, f.head, f.tail = 0, 0, nil, nil
 	if torn {
+		f.restarts.add(f.given + 1)
 		return copy(buffer, "\n"), nil
 	}
+	f.restarts.add(f.given)
 	return f.poll(buffer)
 }
 
@@ -148,4 +154,21 @@ func (f *follower) isNewVersion(start []byte) bool {
 		f.lines <= 1 && (bytes.HasPrefix(opening, []byte("[{")) || bytes.Contains(opening, []byte(`"messages"`))) ||
 		f.lines == 0 && bytes.HasSuffix(f.tail, []byte("}"))
 	return isDocument || bytes.Equal(oldLine, newLine)
+}
+
+// restarts are the offsets of a log at which its file began anew, and so counts its lines from 1 again.
+type restarts struct{ offsets atomic.Pointer[[]int64] }
+
+func (r *restarts) list() []int64 {
+	if r == nil || r.offsets.Load() == nil {
+		return nil
+	}
+	return *r.offsets.Load()
+}
+
+func (r *restarts) add(offset int64) { r.offsets.Store(new(append(r.list(), offset))) }
+
+func (r *restarts) has(offset int64) bool {
+	_, found := slices.BinarySearch(r.list(), offset)
+	return found
 }

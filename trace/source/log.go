@@ -16,17 +16,18 @@ import (
 
 // Log is one input. It is scanned once, and any part already scanned can be read again.
 type Log struct {
-	name    string
-	input   io.Reader
-	again   io.ReaderAt // the input itself, or else a spool of its decoded text
-	size    int64
-	text    string // the whole log, when it is in memory
-	file    *os.File
-	feed    *feed // of a log that may still be growing
-	decoded spool.File
-	pages   *pageCache
-	meter   meter
-	scanner scanner
+	name     string
+	input    io.Reader
+	again    io.ReaderAt // the input itself, or else a spool of its decoded text
+	size     int64
+	text     string // the whole log, when it is in memory
+	file     *os.File
+	feed     *feed     // of a log that may still be growing
+	restarts *restarts // of a followed file
+	decoded  spool.File
+	pages    *pageCache
+	meter    meter
+	scanner  scanner
 }
 
 // smallFile is the size up to which a file is read at once, and holds no descriptor.
@@ -101,7 +102,7 @@ func (l *Log) Save(w io.Writer) {
 // Section is the part of a scanned log from an offset, on a line, up to an end. Its offsets are the whole log's.
 func (l *Log) Section(start int64, line int, end int64) *Log {
 	section := &Log{name: l.name, again: l.again, text: l.text, size: end - start, pages: l.pages}
-	section.scanner.buffer = buffer{input: io.NewSectionReader(l.again, start, end-start), offset: start, line: line, hint: end}
+	section.scanner.buffer = buffer{input: io.NewSectionReader(l.again, start, end-start), offset: start, line: line, hint: end, restarts: l.restarts}
 	return section
 }
 

@@ -75,7 +75,7 @@ func (l *Log) start() error {
 		return l.failure(0, err)
 	}
 	s := &l.scanner
-	s.buffer = buffer{input: input, line: 1}
+	s.buffer = buffer{input: input, line: 1, restarts: l.restarts}
 	if _, isCopy := l.input.(*strings.Reader); isCopy && l.text != "" {
 		s.rest, s.ended = l.text, true
 		l.meter.count.Store(l.size)
@@ -112,6 +112,9 @@ func binaryHint(head string) string {
 
 // step scans a line or a value, and reports false if it needs more input.
 func (s *scanner) step() bool {
+	if s.restarts != nil && s.restarts.has(s.offset) {
+		s.line = 1
+	}
 	if s.item > 0 {
 		return s.stepItem()
 	}

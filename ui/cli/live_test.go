@@ -124,13 +124,13 @@ func TestFollowSurvivesTruncationAndRotation(t *testing.T) {
 	write(t, path, twice("a")+call("b"), os.O_APPEND)
 	r := start(t, "check", "-f", path).prints("second result came for call 1")
 	write(t, path, result("b")+twice("c"), os.O_TRUNC)
-	r.prints("second result came for call 3")
+	r.prints("log.jsonl:4: error: A second result came for call 3")
 	if err := os.Rename(path, path+".1"); err != nil {
 		t.Fatal(err)
 	}
 	write(t, path+".1", twice("d"), os.O_APPEND)
 	write(t, path, twice("e"), os.O_APPEND)
-	r.prints("for call 4").prints("for call 5").gets(syscall.SIGINT).prints("4 errors in 5 calls of 1 trace").exitsWith(1)
+	r.prints("for call 4").prints("log.jsonl:3: error: A second result came for call 5").gets(syscall.SIGINT).prints("4 errors in 5 calls of 1 trace").exitsWith(1)
 }
 
 func TestFollowReadsADirectoryOnceHoweverOftenItRotates(t *testing.T) {
