@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -177,12 +178,17 @@ func appendDirectory(list []Input, directory string) []Input {
 	return list
 }
 
+// An agent's own code is full of message literals, which would read as broken logs.
+var sourceCode = strings.Fields(".py .js .mjs .cjs .jsx .ts .tsx .go .rs .java .kt .swift .rb .php .cs .c .cc .cpp .h .sh")
+
 func foundAt(path string) Input {
 	info, err := os.Stat(path)
 	in := file(path, info)
 	if err != nil || !in.IsFile {
 		// Opening a named pipe would wait for a writer that may never come.
 		in = failed(path, source.Problem{Source: path, Cause: "not a regular file", NotALog: true, Minor: true})
+	} else if slices.Contains(sourceCode, filepath.Ext(path)) {
+		in = failed(path, source.Problem{Source: path, Cause: "source code, by its name", NotALog: true, Minor: true})
 	}
 	in.Found = true
 	return in

@@ -14,7 +14,7 @@ var mcp = &journal{
 	name:    "mcp",
 	summary: "MCP JSON-RPC: bare, behind a log prefix, in a recorder's wrapper, or over HTTP",
 	claims: func(record tape.Value) bool {
-		return mcpFrame(record).Exists() || bodyOf(record.Get("request")).Has("jsonrpc")
+		return mcpFrame(record).Exists() || bodyOf(record.Get("request")).Has("jsonrpc") || isTappedText(record)
 	},
 	open: func(r *reader) journalReader {
 		return &mcpReader{reader: r, sessions: r.keyed("mcp", mcpPromises), others: map[mcpRequest]bool{}}
@@ -22,6 +22,15 @@ var mcp = &journal{
 }
 
 var mcpPromises = trace.Promises{IDs: true, CompletionOrder: true, Overlap: true, JoinedMidway: true}
+
+// isTappedText spots a line that crosswire tap heard and that was no message, such as a server's banner.
+func isTappedText(record tape.Value) bool {
+	if !record.Has("text") {
+		return false
+	}
+	from := record.Get("from").Str()
+	return (from == "server" || from == "client") && record.Has("session_id") && record.Len() == 4
+}
 
 // mcpFrame is the JSON-RPC message of a record.
 func mcpFrame(record tape.Value) tape.Value {
@@ -51,6 +60,10 @@ type mcpMessage struct {
 }
 
 func (r *mcpReader) read(record tape.Value) {
+	if isTappedText(record) {
+		r.hooks.Other(record.Line(), record.Get("text").Str())
+		return
+	}
 	m := mcpMessage{frame: mcpFrame(record), session: conversationKey(record), time: r.timeOf(record)}
 	if !m.frame.Exists() {
 		r.readPair(m, bodyOf(record.Get("request")), bodyOf(record.Get("response")), 0)
