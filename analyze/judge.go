@@ -17,6 +17,7 @@ func Check(t *trace.Trace) []*Finding {
 // Judge keeps the findings of a trace that may still be growing.
 type Judge struct {
 	pass      pass
+	rules     []*Rule
 	findings  []*Finding // ordered by turn
 	counts    [Error + 1]int
 	closed    int // turns before this one are judged again only when revised
@@ -42,7 +43,10 @@ func (p *pass) report(f Finding, explain func() Explanation) {
 }
 
 // NewJudge begins to watch a trace. Nothing is judged before Update.
-func NewJudge(t *trace.Trace) *Judge { return &Judge{pass: pass{trace: t}} }
+func NewJudge(t *trace.Trace) *Judge { return &Judge{pass: pass{trace: t}, rules: rules} }
+
+// Only limits the judge to some of Rules, and saves the time of the others. Call it before Update.
+func (j *Judge) Only(chosen []*Rule) { j.rules = chosen }
 
 // AtEnd adds a check of the whole trace, which runs when the trace has ended.
 func (j *Judge) AtEnd(check func(*trace.Trace) []*Finding) { j.atEnd = check }
@@ -104,7 +108,7 @@ func (j *Judge) judge(turn *trace.Turn) []*Finding {
 	if turn.Rewound || turn.Role == trace.User || turn.Role == trace.System {
 		return nil
 	}
-	for _, p.rule = range rules {
+	for _, p.rule = range j.rules {
 		p.rule.check(p, turn)
 	}
 	for _, f := range p.found {

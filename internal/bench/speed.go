@@ -12,12 +12,13 @@ import (
 
 // speed times check beside jq, which only lists the call IDs, and wc, which only reads.
 func (b *bench) speed() {
-	printHead("Log", "MB", "check", "jq", "Times as fast as jq", "wc -l", "Times as slow as wc")
+	printHead("Log", "MB", "check", "jq", "Times as fast as jq", "wc -l", "Times as slow as wc", "Without attribution")
 	for _, w := range b.workloads() {
 		made := b.prepare(w)
-		costs := b.race(append([]string{"wc", "-l"}, made.files...), []string{b.binary, "check", made.path}, append([]string{"jq", "-r", w.callIDs}, made.files...))
+		costs := b.race(append([]string{"wc", "-l"}, made.files...), []string{b.binary, "check", made.path}, append([]string{"jq", "-r", w.callIDs}, made.files...),
+			[]string{b.binary, "check", "--ignore", "swapped-result,misattributed-*,unsupported-value", made.path})
 		wc, check, jq := costs[0].seconds, costs[1].seconds, costs[2].seconds
-		fmt.Printf("| %s | %d | %.2f s | %.2f s | %.1f | %.2f s | %.1f |\n", w.name, made.size/1e6, check, jq, jq/check, wc, check/wc)
+		fmt.Printf("| %s | %d | %.2f s | %.2f s | %.1f | %.2f s | %.1f | %.1f |\n", w.name, made.size/1e6, check, jq, jq/check, wc, check/wc, jq/costs[3].seconds)
 	}
 }
 

@@ -23,6 +23,8 @@ type Job struct {
 	Directories []string
 	// NewJudge stands in for analyze.NewJudge, if it is set.
 	NewJudge func(*trace.Trace) *analyze.Judge
+	// Rules are the ones to run, unless it is nil.
+	Rules []*analyze.Rule
 }
 
 // Judge judges a trace as far as it goes.
@@ -32,6 +34,9 @@ func (j *Job) Judge(t *trace.Trace) *analyze.Judge {
 		newJudge = analyze.NewJudge
 	}
 	judge := newJudge(t)
+	if j.Rules != nil {
+		judge.Only(j.Rules)
+	}
 	judge.Update()
 	return judge
 }

@@ -66,16 +66,21 @@ func (f *checkFlags) run(paths []string) error {
 	if err := f.rules.validate(); err != nil {
 		return err
 	}
-	if f.contract == "" && !slices.ContainsFunc(analyze.Rules(), f.rules.Allows) {
+	chosen := slices.DeleteFunc(analyze.Rules(), func(rule *analyze.Rule) bool { return !f.rules.Allows(rule) })
+	if f.contract == "" && len(chosen) == 0 {
 		return errors.New("none of the chosen rules can fire: those of contracts need --expect")
 	}
 	job, err := f.job(paths)
 	if err != nil {
 		return err
 	}
+	job.Rules = chosen
 	var told problems
 	var lock sync.Mutex
 	w := report.NewWriter(os.Stdout, f.format, outputStyle())
+	if !f.rules.AllowsName("misattributed-value") && !f.rules.AllowsName("unsupported-value") {
+		w.NoteUnreadAnswers()
+	}
 	live := report.NewLive(w, f.rules.Filter, &lock)
 	run := check.Run{
 		Job: job, Lock: &lock, Out: w, Grown: func(_ *check.Source, judge *analyze.Judge) { live.Grown(judge) }, Superseded: live.Superseded,

@@ -44,6 +44,8 @@ type Summary struct {
 	// Problems are the first of the problems that hid something from the judge, and Failures counts them all.
 	Problems []source.Problem
 	Failures int
+	// answersUnread reports that no chosen rule looks at answers.
+	answersUnread bool
 }
 
 // Writer writes one report. Only Render may be called from several goroutines at once.
@@ -111,6 +113,9 @@ func (w *Writer) Problem(p source.Problem) {
 		w.summary.Problems = append(w.summary.Problems, p)
 	}
 }
+
+// NoteUnreadAnswers keeps the summary from saying that answers had nothing to trace.
+func (w *Writer) NoteUnreadAnswers() { w.summary.answersUnread = true }
 
 // Flush writes what is buffered.
 func (w *Writer) Flush() error { return w.out.Flush() }

@@ -46,6 +46,8 @@ func limits(end Summary) []string {
 	switch {
 	case end.Calls == 0:
 		lines = append(lines, "There are no tool calls to judge.")
+	case end.answersUnread:
+		lines = append(lines, "Answers were not read, since no chosen rule judges them.", timing(end.Totals))
 	case end.Answers == 0:
 		lines = append(lines, "No answer follows the results, so no values were traced.", timing(end.Totals))
 	default:
