@@ -86,7 +86,7 @@ var (
 func announcesError(text string) bool {
 	const shortNotice, searched = 300, 40
 	head := text[:min(len(text), searched)]
-	if text == "" || !strings.Contains("EeT<FRH45", text[:1]) && !mentionsFailure(head) && !strings.Contains(head, "Exception") {
+	if text == "" || !strings.ContainsAny(text[:1], "EeT<FRH45") && !mentionsFailure(head) && !strings.Contains(head, "Exception") {
 		return false
 	}
 	return errorLabel.MatchString(head) || len(text) <= shortNotice && errorNotice.MatchString(text)
