@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 )
@@ -20,11 +21,18 @@ type cost struct {
 // costOf runs a command to its end. Exit code 1 is for findings.
 func costOf(command *exec.Cmd) cost {
 	command.Stderr = os.Stderr
+	forgetOwnPeak()
 	began := time.Now()
 	if err := command.Run(); err != nil && command.ProcessState.ExitCode() != 1 {
 		log.Fatalf("%s: %v", command.Path, err)
 	}
 	return cost{time.Since(began).Seconds(), peakMegabytes(command.ProcessState)}
+}
+
+// forgetOwnPeak is for Linux, where a child's peak starts from its parent's.
+func forgetOwnPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // Other systems have no such file.
 }
 
 func peakMegabytes(ended *os.ProcessState) int64 {

@@ -31,11 +31,12 @@ func (b *bench) screen() {
 			m.path = m.files[0]
 		}
 		v := watch(exec.Command(b.binary, m.path))
-		fmt.Printf("| %s | %d ms | %.1f s | %d MB |\n", w.name, v.first.Milliseconds(), v.last.Seconds(), v.megabytes)
+		fmt.Printf("| %s | %d ms | %.0f s | %d MB |\n", w.name, v.first.Milliseconds(), v.last.Seconds(), v.megabytes)
 	}
 }
 
 // viewing is when a debugger drew its first and its last frame, and what it held.
+// The last may be up to a second late, since Bubble Tea then writes the first row again.
 type viewing struct {
 	first, last time.Duration
 	megabytes   int64
@@ -46,6 +47,7 @@ func watch(command *exec.Cmd) (v viewing) {
 	const still = 2 * time.Second
 	// Under this name the terminal is not asked for its colours.
 	command.Env = append(os.Environ(), "TERM=screen-256color")
+	forgetOwnPeak()
 	began := time.Now()
 	terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: 160, Rows: 48})
 	must(err)

@@ -23,7 +23,7 @@ func TestDocsLinksLeadSomewhere(t *testing.T) {
 		}
 		for _, found := range link.FindAllStringSubmatch(fenced.ReplaceAllString(readPage(t, path), ""), -1) {
 			target, anchor := filepath.Join(filepath.Dir(path), cmp.Or(found[1], filepath.Base(path))), found[2]
-			if strings.Contains(found[1], "://") || filepath.Base(target) == "performance.md" {
+			if strings.Contains(found[1], "://") {
 				continue
 			}
 			if _, err := os.Stat(target); err != nil {
