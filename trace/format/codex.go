@@ -70,6 +70,9 @@ func (r *codexReader) readItem(line tape.Value) {
 	m := &r.message
 	m.reset(line)
 	if decodeResponsesItem(line.Get("payload"), m); m.isEmpty() {
+		if m.unknown {
+			r.add(m, trace.NoMessage, "")
+		}
 		return
 	}
 	if !r.copying {

@@ -60,5 +60,7 @@ func (r *codexExecReader) read(line tape.Value) {
 				Status: max(status, errorIf(exitFailed(item.Get("exit_code")))),
 			})
 		}
+	default:
+		r.reader.refuseIfCall(line)
 	}
 }

@@ -59,6 +59,10 @@ func (r *copilotReader) read(line tape.Value) {
 		r.readResult(line, id)
 	case "abort":
 		r.agentOf(line).cancelOpenCalls()
+	default:
+		if data.Has("success") {
+			r.main.reader.refuseIfCall(line)
+		}
 	}
 }
 

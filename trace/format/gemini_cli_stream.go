@@ -1,6 +1,8 @@
 package format
 
 import (
+	"slices"
+
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -18,9 +20,11 @@ var geminiCLIStream = &journal{
 		case "result":
 			return event.Has("stats")
 		}
-		return false
+		return event.Has("tool_id")
 	},
-	needsHeader: func(event tape.Value) bool { return event.Get("type").Str() == "message" },
+	needsHeader: func(event tape.Value) bool {
+		return !slices.Contains([]string{"init", "tool_use", "tool_result", "result"}, event.Get("type").Str())
+	},
 	open: func(r *reader) journalReader {
 		return &geminiCLIStreamReader{current: r.current(geminiCLI.name, trace.Promises{IDs: true, Times: true, ApprovalInTimes: true, Overlap: true})}
 	},
@@ -55,6 +59,8 @@ func (r *geminiCLIStreamReader) read(event tape.Value) {
 	case "tool_result":
 		status, _ := statusNamed(event.Get("status").Str())
 		r.Result(trace.ResultEvent{ID: id, Payload: r.span(event.First("output", "error")), Status: status, Time: at, Place: place})
+	default:
+		r.reader.refuseIfCall(event)
 	}
 }
 

@@ -38,7 +38,9 @@ var openAIResponses = &dialect{
 		return true
 	},
 	stream: &chunking{
-		claims: func(chunk tape.Value) bool { return strings.HasPrefix(chunk.Get("type").Str(), "response.") },
+		claims: func(chunk tape.Value) bool {
+			return strings.HasPrefix(chunk.Get("type").Str(), "response.") || chunk.Has("type") && chunk.Has("output_index")
+		},
 		name: func(chunk tape.Value) (string, bool) {
 			return chunk.Get("response").Get("id").Str(), chunk.Get("type").Str() == "response.created"
 		},
@@ -73,10 +75,12 @@ func isResponsesOutput(kind string) bool {
 }
 
 func decodeResponsesItems(items tape.Value, out *message) {
+	unknown := false
 	for _, item := range items.Items() {
 		decodeResponsesItem(item, out)
+		unknown, out.unknown = unknown || out.unknown && isHalfOfCall(item), false
 	}
-	out.role, out.unknown = trace.Assistant, false
+	out.role, out.unknown = trace.Assistant, unknown
 }
 
 func decodeResponsesItem(item tape.Value, out *message) {
@@ -108,6 +112,8 @@ func decodeResponsesItem(item tape.Value, out *message) {
 		if out.setRole(item.Get("role").Str()) {
 			sayContent(out, item.Get("content"))
 		}
+	default:
+		out.unknown = isHalfOfCall(item)
 	}
 }
 

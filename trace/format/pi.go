@@ -36,7 +36,7 @@ func decodePi(m tape.Value, out *message) {
 		out.role, out.model = trace.Assistant, m.Get("model").Str()
 		sayContent(out, content)
 		for _, block := range content.Items() {
-			if block.Get("type").Str() != "toolCall" {
+			if block.Get("type").Str() != "toolCall" && !block.Has("arguments") {
 				continue
 			}
 			call := out.call(block, block.Get("id").Text(), block.Get("name").Str(), block.Get("arguments"))
@@ -46,6 +46,8 @@ func decodePi(m tape.Value, out *message) {
 		}
 	case "user":
 		sayContent(out, content)
+	default:
+		out.unknown = m.Has("toolCallId")
 	}
 }
 
@@ -63,7 +65,7 @@ var pi = &journal{
 			"model_change", "thinking_level_change", "compaction", "branch_summary", "custom", "custom_message", "label", "session_info":
 			return true
 		}
-		return false
+		return line.Has("parentId") && m.Has("role")
 	},
 	needsHeader: func(line tape.Value) bool { return !line.Has("cwd") && !line.Get("message").Has("role") },
 	open:        func(r *reader) journalReader { return &piReader{current: r.current("pi", piPromises)} },
@@ -85,10 +87,10 @@ func (r *piReader) read(line tape.Value) {
 	if turns, known := r.turnsAt[uuidHash(line.Get("parentId"))]; known && turns < len(r.Trace().Turns) {
 		r.Rewind(turns)
 	}
-	switch kind {
-	case "message", "message_end":
+	switch {
+	case kind == "message", kind == "message_end", line.Has("parentId") && line.Get("message").Has("role"):
 		r.readMessage(line)
-	case "compaction":
+	case kind == "compaction":
 		r.say(trace.System, r.Hold(compacted), line)
 	}
 	if line.Has("parentId") {

@@ -36,9 +36,24 @@ func (r *reader) readReport(record *source.Record) {
 	}
 }
 
+// isHalfOfCall spots JSON that has a call's ID with its arguments or its outcome, whatever type it states.
+func isHalfOfCall(v tape.Value) bool {
+	return v.First("call_id", "toolCallId", "tool_id").Exists() && v.First("arguments", "input", "parameters", "output", "result", "error").Exists()
+}
+
+// refuseIfCall reports a record of an unknown type that holds a call or a result, whose other half would seem to be at fault.
+func (r *reader) refuseIfCall(record tape.Value) {
+	item := record.Get("item")
+	if isHalfOfCall(record) || isHalfOfCall(record.First("payload", "data")) || record.Has("toolCalls") ||
+		item.Has("id") && item.First("arguments", "aggregated_output", "result").Exists() {
+		r.fail(record.Line(), "a call or a result is in a record of an unknown type: "+shapeOf(record))
+	}
+}
+
 // passOver counts JSON of no known shape. An agent's own log has many kinds of bookkeeping line, which need no mention.
 func (r *reader) passOver(v tape.Value) {
-	if r.inAgentLog() && !v.Has("toolCalls") {
+	if r.inAgentLog() {
+		r.refuseIfCall(v)
 		return
 	}
 	line := v.Line()

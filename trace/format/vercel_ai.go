@@ -109,6 +109,8 @@ func (d *vercelDecoder) addPart(p tape.Value) {
 				call.traits |= trace.Deferred
 			}
 		}
+	case isHalfOfCall(p):
+		d.unknown = true
 	case strings.HasPrefix(kind, "tool-"), strings.HasPrefix(kind, "data-"), strings.HasPrefix(kind, "source"):
 	default:
 		if len(d.ended) > 0 && len(d.ended) == d.invoked && isSet(p.First("text", "reasoning")) {

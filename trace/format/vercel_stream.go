@@ -10,18 +10,23 @@ import (
 var vercelStream = &journal{
 	name: vercelAI.name,
 	claims: func(chunk tape.Value) bool {
-		switch kind := chunk.Get("type").Str(); kind {
-		case "start-step", "finish-step", "text-start", "text-delta", "text-end", "reasoning-start", "reasoning-delta", "reasoning-end":
-			return true
-		case "start", "finish", "abort":
-			return chunk.Len() == 1 || chunk.Has("messageId") || chunk.Has("finishReason") || chunk.Has("messageMetadata")
-		case "tool-call", "tool-result", "tool-error":
-			return chunk.Has("toolCallId") && recordTime(chunk) == 0
-		default:
-			return strings.HasPrefix(kind, "tool-input-") || strings.HasPrefix(kind, "tool-output-") || kind == "tool-approval-request"
-		}
+		return isVercelChunk(chunk) || chunk.Has("toolCallId") && chunk.Has("type")
 	},
-	open: func(r *reader) journalReader { return &vercelStreamReader{reader: r} },
+	needsHeader: func(chunk tape.Value) bool { return !isVercelChunk(chunk) },
+	open:        func(r *reader) journalReader { return &vercelStreamReader{reader: r} },
+}
+
+func isVercelChunk(chunk tape.Value) bool {
+	switch kind := chunk.Get("type").Str(); kind {
+	case "start-step", "finish-step", "text-start", "text-delta", "text-end", "reasoning-start", "reasoning-delta", "reasoning-end":
+		return true
+	case "start", "finish", "abort":
+		return chunk.Len() == 1 || chunk.Has("messageId") || chunk.Has("finishReason") || chunk.Has("messageMetadata")
+	case "tool-call", "tool-result", "tool-error":
+		return chunk.Has("toolCallId") && recordTime(chunk) == 0
+	default:
+		return strings.HasPrefix(kind, "tool-input-") || strings.HasPrefix(kind, "tool-output-") || kind == "tool-approval-request"
+	}
 }
 
 // A stream holds only the results of tools that the server ran, and may open with that of an earlier, approved call.
@@ -66,6 +71,8 @@ func (r *vercelStreamReader) read(chunk tape.Value) {
 				r.conversation.Defer(call, true)
 			}
 		}
+	default:
+		r.refuseIfCall(chunk)
 	}
 }
 
