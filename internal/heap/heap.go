@@ -9,10 +9,10 @@ import (
 // ballast counts towards the heap, but is never touched and so takes no memory.
 var ballast []byte //nolint:unused // The collector sees it.
 
-// Pace lets the heap grow by a tenth and 14 MB between collections.
+// Pace lets the heap grow by a tenth and 10 MB between collections.
 // Go's default of doubling collects a small heap too often, and lets a large one grow too far.
 func Pace() {
-	const percent, headroom = 10, 14 << 20
+	const percent, headroom = 10, 10 << 20
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1) // The ballast alone would start a collection.
 		ballast = make([]byte, headroom*100/percent)
