@@ -67,8 +67,14 @@ var pi = &journal{
 		}
 		return line.Has("parentId") && m.Has("role")
 	},
-	needsHeader: func(line tape.Value) bool { return !line.Has("cwd") && !line.Get("message").Has("role") },
-	open:        func(r *reader) journalReader { return &piReader{current: r.current("pi", piPromises)} },
+	needsHeader: func(line tape.Value) bool {
+		switch line.Get("type").Str() {
+		case "message", "message_start", "message_update", "message_end", "turn_end":
+			return false
+		}
+		return !line.Has("cwd") || line.Has("message")
+	},
+	open: func(r *reader) journalReader { return &piReader{current: r.current("pi", piPromises)} },
 }
 
 type piReader struct {
