@@ -27,6 +27,16 @@ type Job struct {
 	Rules []*analyze.Rule
 }
 
+// Awaited lists the followed files that did not exist at the start.
+func (j *Job) Awaited() (names []string) {
+	for _, input := range j.Inputs {
+		if input.Awaited && j.Follow {
+			names = append(names, input.Name)
+		}
+	}
+	return names
+}
+
 // Judge judges a trace as far as it goes.
 func (j *Job) Judge(t *trace.Trace) *analyze.Judge {
 	newJudge := j.NewJudge

@@ -130,14 +130,7 @@ func (s *Session) Directory() string {
 }
 
 // Awaited lists the followed files that did not exist at the start. It needs no lock.
-func (s *Session) Awaited() (names []string) {
-	for _, input := range s.job.Inputs {
-		if input.Awaited && s.job.Follow {
-			names = append(names, input.Name)
-		}
-	}
-	return names
-}
+func (s *Session) Awaited() []string { return s.job.Awaited() }
 
 // Path is the file that holds a trace, or empty when there is none to open in an editor.
 func (s *Session) Path(t *trace.Trace) string {

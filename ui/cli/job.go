@@ -86,15 +86,13 @@ func (f *jobFlags) job(paths []string) (job check.Job, err error) {
 
 // isHopeless reports a job whose every input is a path that names nothing, and is not waited for.
 func isHopeless(job check.Job) bool {
-	return len(job.Inputs) > 0 && !slices.ContainsFunc(job.Inputs, func(in inputs.Input) bool { return !in.IsAbsent() || in.Awaited && job.Follow })
+	return len(job.Inputs) > 0 && len(job.Awaited()) == 0 && !slices.ContainsFunc(job.Inputs, func(in inputs.Input) bool { return !in.IsAbsent() })
 }
 
 // tellAwaited keeps a mistyped path from looking like a quiet log.
 func tellAwaited(job check.Job) {
-	for _, input := range job.Inputs {
-		if input.Awaited && job.Follow {
-			complain("waiting for " + input.Name + " to be written")
-		}
+	for _, name := range job.Awaited() {
+		complain("waiting for " + name + " to be written")
 	}
 }
 
