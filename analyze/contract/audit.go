@@ -38,7 +38,7 @@ func (a *audit) report(b breach) {
 		f.Turn = t.Turns[len(t.Turns)-1]
 		f.Place.Line = f.Turn.Place.Line
 	}
-	e := analyze.Explanation{Message: b.message, Cause: fmt.Sprintf("The contract asks for this at %s:%d.", plain.Line(a.file), b.line), Fix: b.rule.Fix}
+	e := analyze.Explanation{Message: b.message, Cause: fmt.Sprintf("The contract asks for this at %s:%d.", plain.Line(a.file), b.line)}
 	for _, call := range b.calls {
 		text := plain.Excerpt(call.Tool+" "+call.arguments.Raw(), excerptLength)
 		e.Evidence = append(e.Evidence, analyze.Evidence{Place: call.Place, Label: fmt.Sprintf("call %d", call.Issued), Text: text})
