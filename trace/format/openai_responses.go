@@ -155,14 +155,14 @@ func addResponsesChunk(chunk tape.Value, s *streamed) {
 	case "function_call_arguments.delta":
 		s.extend(key, chunk.Get("delta").Str())
 	case "output_item.done":
-		id := item.Get("call_id").Text()
+		id, kind := item.Get("call_id").Text(), item.Get("type").Str()
 		if p := s.byKey[key]; p == nil || p.id != id {
 			key = "id " + id // Some servers give every item one index.
 		}
-		if p := s.byKey[key]; p != nil && strings.HasSuffix(item.Get("type").Str(), "_call") {
+		if p := s.byKey[key]; p != nil && strings.HasSuffix(kind, "_call") {
 			p.text = append(p.text[:0], item.Get("arguments").Text()...)
 			s.finishCall(key)
-		} else if kind := item.Get("type").Str(); strings.HasSuffix(kind, "_call") || isResponsesOutput(kind) {
+		} else if strings.HasSuffix(kind, "_call") || isResponsesOutput(kind) {
 			s.addWhole("", item, decodeResponsesItem)
 		}
 	case "completed", "incomplete", "failed", "done":

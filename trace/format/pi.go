@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -55,26 +56,24 @@ var pi = &journal{
 	name:    "pi",
 	summary: "pi session files, and pi --mode json",
 	claims: func(line tape.Value) bool {
-		m := line.Get("message")
-		switch line.Get("type").Str() {
+		kind, m := line.Get("type").Str(), line.Get("message")
+		switch kind {
 		case "session":
 			return line.Has("cwd") && line.Has("id")
-		case "message", "message_start", "message_update", "message_end", "turn_end":
-			return m.Has("role") && (line.Has("parentId") || m.Get("timestamp").Kind() == tape.Number)
 		case "tool_execution_start", "tool_execution_update", "tool_execution_end", "agent_end",
 			"model_change", "thinking_level_change", "compaction", "branch_summary", "custom", "custom_message", "label", "session_info":
 			return true
 		}
-		return line.Has("parentId") && m.Has("role")
+		return m.Has("role") && (line.Has("parentId") || isPiMessageType(kind) && m.Get("timestamp").Kind() == tape.Number)
 	},
 	needsHeader: func(line tape.Value) bool {
-		switch line.Get("type").Str() {
-		case "message", "message_start", "message_update", "message_end", "turn_end":
-			return false
-		}
-		return !line.Has("cwd") || line.Has("message")
+		return !isPiMessageType(line.Get("type").Str()) && (!line.Has("cwd") || line.Has("message"))
 	},
 	open: func(r *reader) journalReader { return &piReader{current: r.current("pi", piPromises)} },
+}
+
+func isPiMessageType(kind string) bool {
+	return slices.Contains([]string{"message", "message_start", "message_update", "message_end", "turn_end"}, kind)
 }
 
 type piReader struct {
