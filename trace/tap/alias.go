@@ -101,23 +101,38 @@ func requestKey(taken bool) string {
 }
 
 func (a *aliaser) echoInResult(call aliased, result tape.Value) string {
-	tool, structured := a.tools[call.tool], result.Get("structuredContent")
-	blocks, texts := []string{`{"type":"text","text":` + tape.Quote(call.echo()) + "}"}, []string{}
-	for _, block := range result.Get("content").Items() {
-		if blocks = append(blocks, block.Raw()); block.Has("text") {
-			texts = append(texts, block.Get("text").Str())
-		}
+	tool, content, structured := a.tools[call.tool], result.Get("content"), result.Get("structuredContent")
+	if content.Exists() && content.Kind() != tape.Array {
+		return result.Raw()
 	}
+	blocks := []string{`{"type":"text","text":` + tape.Quote(call.echo()) + "}"}
+	for _, block := range content.Items() {
+		blocks = append(blocks, block.Raw())
+	}
+	text, onlyText := textOf(content)
 	echoed := tape.With(result.Raw(), "content", "["+strings.Join(blocks, ",")+"]")
 	switch {
 	case structured.Kind() == tape.Object:
 		named := tape.With(structured.Raw(), aliasKey, call.alias)
 		return tape.With(echoed, "structuredContent", tape.With(named, requestKey(tool.ownRequest || structured.Has("request")), call.arguments))
-	case !structured.Exists() && !tool.structured:
-		// Some clients show the model structured content in place of the text, so it holds the text too.
-		return tape.With(echoed, "structuredContent", tape.With(call.echo(), "result", tape.Quote(strings.Join(texts, "\n"))))
+	case structured.Exists() || tool.structured:
+		return echoed // Anything more would break the tool's output schema.
+	case !onlyText:
+		return echoed // Some clients show the model structured content in place of all the blocks.
 	}
-	return echoed // Anything more would break the tool's output schema.
+	return tape.With(echoed, "structuredContent", tape.With(call.echo(), "result", tape.Quote(text)))
+}
+
+// textOf joins content blocks, if plain text is all that they hold.
+func textOf(content tape.Value) (text string, onlyText bool) {
+	var texts []string
+	for _, block := range content.Items() {
+		if block.Get("type").Str() != "text" || block.Get("annotations").Exists() {
+			return "", false
+		}
+		texts = append(texts, block.Get("text").Str())
+	}
+	return strings.Join(texts, "\n"), true
 }
 
 func (a *aliaser) extendTool(tool tape.Value) string {
