@@ -43,7 +43,10 @@ type Finding struct {
 
 // Explain puts the finding into words. It may read from the trace's log.
 func (f *Finding) Explain() Explanation {
-	e := f.explain()
+	e := Explanation{Message: f.Rule.Summary}
+	if f.explain != nil {
+		e = f.explain()
+	}
 	e.Fix = cmp.Or(e.Fix, f.Rule.Fix)
 	return e
 }

@@ -43,12 +43,20 @@ func (p *pass) report(f Finding, explain func() Explanation) {
 }
 
 // NewJudge begins to watch a trace. Nothing is judged before Update.
-func NewJudge(t *trace.Trace) *Judge { return &Judge{pass: pass{trace: t}, rules: rules} }
+// A trace that was put together by hand is completed first, by [trace.Trace.Link].
+func NewJudge(t *trace.Trace) *Judge {
+	t.Link()
+	return &Judge{pass: pass{trace: t}, rules: rules}
+}
 
 // Only limits the judge to some of Rules, and saves the time of the others. Call it before Update.
-func (j *Judge) Only(chosen []*Rule) { j.rules = chosen }
+// Other rules, such as a contract's, may be among them: those are checked by AtEnd, whatever is chosen.
+func (j *Judge) Only(chosen []*Rule) {
+	j.rules = slices.DeleteFunc(slices.Clone(chosen), func(rule *Rule) bool { return rule.check == nil })
+}
 
 // AtEnd adds a check of the whole trace, which runs when the trace has ended.
+// A finding without a turn is about all of it, and is listed with the last.
 func (j *Judge) AtEnd(check func(*trace.Trace) []*Finding) { j.atEnd = check }
 
 // Trace is the trace being judged.
@@ -86,10 +94,15 @@ func (j *Judge) Update() {
 }
 
 func (j *Judge) add(found []*Finding) {
+	turns := j.pass.trace.Turns
 	for _, f := range found {
 		j.counts[f.Rule.Severity]++
+		if f.Turn == nil && len(turns) > 0 {
+			f.Turn = turns[len(turns)-1]
+		}
 	}
-	if j.findings = append(j.findings, found...); len(j.pass.trace.Turns) > 0 {
+	j.findings = append(j.findings, found...)
+	if len(turns) > 0 {
 		slices.SortStableFunc(j.findings, func(a, b *Finding) int { return cmp.Compare(a.Turn.Index, b.Turn.Index) })
 	}
 }

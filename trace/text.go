@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -78,6 +79,8 @@ type texts struct {
 	err    error
 }
 
+var errNoStore = errors.New("the trace has no log to read its texts from")
+
 // Text reads a span. If the log can no longer be read, the text is empty and Err says why.
 func (t *Trace) Text(s Span) string { return t.Head(s, math.MaxInt) }
 
@@ -91,6 +94,9 @@ func (t *Trace) Head(s Span, limit int) string {
 		return t.texts.held[s.offset()][:length]
 	case s.kind() == joined:
 		return t.joinedHead(s, limit)
+	case t.texts.store == nil:
+		t.texts.err = fmt.Errorf("%s: %w", t.Source, errNoStore)
+		return ""
 	}
 	text, err := t.texts.store.Read(s.offset(), length)
 	if err != nil {
