@@ -85,21 +85,35 @@ func isPlainPrompt(m tape.Value) bool {
 }
 
 // dialectOfList finds the dialect of a message list, by the first message that tells.
-// A list that mixes messages with a journal's records is that journal's.
-func (d *detector) dialectOfList(list tape.Value) (best *dialect, sure confidence) {
-	// A list that opens with this many strangers is not one of messages.
-	const patience = 8
-	for i, m := range list.Items() {
-		dialect, rating := d.dialectOf(m)
-		if rating == foreign && d.journalOf(m) != nil {
-			return nil, foreign
-		}
-		if rating > sure {
-			best, sure = dialect, rating
-		}
-		if sure == certain || sure == foreign && i == patience {
+func (d *detector) dialectOfList(list tape.Value) (*dialect, confidence) {
+	var rating listRating
+	for _, m := range list.Items() {
+		if rating.add(d, m) {
 			break
 		}
 	}
-	return best, sure
+	return rating.dialect, rating.sure
+}
+
+// listRating is what a list's elements so far say of its dialect.
+type listRating struct {
+	dialect *dialect
+	sure    confidence
+	seen    int
+}
+
+// add reports whether the rating is final. A list that mixes messages with a journal's records is that journal's.
+func (l *listRating) add(d *detector, m tape.Value) (final bool) {
+	// A list that opens with more foreign elements than this is not one of messages.
+	const patience = 8
+	l.seen++
+	dialect, sure := d.dialectOf(m)
+	if sure == foreign && d.journalOf(m) != nil {
+		l.dialect, l.sure = nil, foreign
+		return true
+	}
+	if sure > l.sure {
+		l.dialect, l.sure = dialect, sure
+	}
+	return l.sure == certain || l.sure == foreign && l.seen > patience
 }

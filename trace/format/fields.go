@@ -2,6 +2,7 @@ package format
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -140,13 +141,27 @@ func prefixTime(prefix string) trace.Time {
 	for at := 0; at+seconds <= len(prefix); at++ {
 		if text := prefix[at:]; text[4] == '-' && text[7] == '-' && text[13] == ':' {
 			end := seconds
-			for end < len(text) && strings.IndexByte("0123456789.,:+Z", text[end]) >= 0 {
+			for end < len(text) && strings.IndexByte("0123456789.,", text[end]) >= 0 {
 				end++
 			}
-			return parseTime(strings.TrimRight(text[:end], ".,:"))
+			return parseTime(strings.TrimRight(text[:end], ".,") + zoneAt(text[end:]))
 		}
 	}
 	return 0
+}
+
+// zoneOffset matches only offsets that exist, so that a process ID after a dash is not taken for one.
+var zoneOffset = regexp.MustCompile(`^ ?([+-](?:0\d|1[0-4])(?::?(?:00|30|45))?)\b`)
+
+// zoneAt is the UTC offset that text starts with, if any.
+func zoneAt(text string) string {
+	if !strings.ContainsAny(text[:min(len(text), 2)], "+-") {
+		return ""
+	}
+	if match := zoneOffset.FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 func firstSet(values ...tape.Value) tape.Value {

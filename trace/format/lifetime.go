@@ -134,6 +134,7 @@ func (r *reader) readHeldBack() {
 
 // end closes the log, and says why if it held no trace.
 func (r *reader) end(failed bool) {
+	r.endList(false)
 	r.readHeldBack()
 	r.endWhere(func(*conversation) bool { return true })
 	if problem, worthTelling := r.verdict(failed); worthTelling {

@@ -21,7 +21,7 @@ func (r *reader) readMessage(record tape.Value) bool {
 	if key == "" && ts.latest != nil && len(ts.latest.replied) > 0 && ts.latest.hasOpenCall() {
 		th = ts.latest
 	}
-	if th == nil || r.record.Item == 1 || key == "" && th.isRestartedBy(d, value) {
+	if th == nil || key == "" && th.isRestartedBy(d, value) {
 		th = r.startThread(d, sure, record)
 		if th.describe(key, ""); r.live {
 			th.Observe(r.arrival)

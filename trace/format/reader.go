@@ -22,7 +22,8 @@ type reader struct {
 	forced   string         // the format that the user named
 	threads  threads
 	streams  []*streamed // the responses whose chunks are still coming
-	depth    int         // of the wrappers around the value being read
+	list     *hugeList
+	depth    int // of the wrappers around the value being read
 
 	journalReaders map[*journal]journalReader
 	lastJournal    *journal
@@ -65,17 +66,30 @@ func (r *reader) readRecord(record *source.Record) {
 		r.hooks.Problem(source.Problem{Source: r.name, Line: record.Line, Cause: "passed over JSON that has parts left out", Minor: true})
 	case source.Broken:
 		r.fail(record.Line, record.Cause)
+		r.endList(false)
+	case source.ArrayStart:
+		r.startList(record)
+	case source.ArrayEnd:
+		r.endList(true)
 	default:
-		if r.claimant == nil && isReport(record.Value) {
-			r.readReport(record)
-		} else if !r.readValue(record.Value) {
-			r.passOver(record.Value)
+		if record.Item > 0 && r.list != nil {
+			r.readElement(record.Value)
+		} else {
+			r.readTopValue(record.Value)
 		}
 		r.gap = nil
 		r.announce()
 	}
 	r.records++
 	r.sweepIfDue()
+}
+
+func (r *reader) readTopValue(v tape.Value) {
+	if r.claimant == nil && isReport(v) {
+		r.readReport(r.record)
+	} else if !r.readValue(v) {
+		r.passOver(v)
+	}
 }
 
 // fail reports a record that could not be read, and tells the open conversations that they may lack it.

@@ -12,6 +12,7 @@ func startsArray(text string) bool {
 }
 
 func (s *scanner) enterArray(at int) {
+	s.emit(Record{Kind: ArrayStart}, at)
 	s.advance(at + 1)
 	s.item = 1
 }
@@ -22,6 +23,7 @@ func (s *scanner) stepItem() bool {
 		return true
 	}
 	if s.rest[0] == ']' {
+		s.emit(Record{Kind: ArrayEnd, Text: "]"}, 0)
 		s.advance(1)
 		s.item = 0
 		return true

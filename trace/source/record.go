@@ -12,11 +12,13 @@ type Kind uint8
 
 // The kinds of record.
 const (
-	JSON     Kind = iota
-	Unparsed      // a line that looks like JSON; Parse tells
-	Prose         // a line of other text
-	Broken        // JSON that could not be read
-	Sketch        // JSON in prose with parts left out, which was never meant to be read
+	JSON       Kind = iota
+	Unparsed        // a line that looks like JSON; Parse tells
+	Prose           // a line of other text
+	Broken          // JSON that could not be read
+	Sketch          // JSON in prose with parts left out, which was never meant to be read
+	ArrayStart      // of an array too big to hold, whose elements follow as records
+	ArrayEnd
 )
 
 // Record is one JSON value or one line of a log.

@@ -58,7 +58,7 @@ func (s *scanner) takeJSON(line string, at int) (_ attempt, length int) {
 	}
 	doc, length, err := s.parse(at)
 	switch {
-	case startsArray(s.rest[at:]) && (length > hugeArray || err != nil && err.Offset > hugeArray || s.tried-at > hugeArray):
+	case prefix == "" && startsArray(s.rest[at:]) && s.reached(at, length, err) > hugeArray:
 		s.enterArray(at)
 		return taken, 0
 	case doc == nil:
@@ -77,6 +77,14 @@ func (s *scanner) takeJSON(line string, at int) (_ attempt, length int) {
 		return taken, 0
 	}
 	return absent, err.Offset
+}
+
+// reached is how far the parse of the value at an offset got, whether it ended, broke or ran out of input.
+func (s *scanner) reached(at, length int, err *tape.SyntaxError) int {
+	if err != nil {
+		return max(length, err.Offset)
+	}
+	return max(length, s.tried-at)
 }
 
 // opensJSON reports whether text starts as an object with a member or a list of
@@ -124,16 +132,19 @@ func (s *scanner) takeText(line string) {
 	s.finishLine(len(line))
 }
 
-// logKeys tell a broken log record from a snippet of other JSON in prose.
+// logKeys tell a log's record from other JSON, such as a snippet in prose or a banner.
 var logKeys = []string{`"role"`, `"messages"`, `"tool`, `"function`, `"request`, `"jsonrpc"`, `"choices"`, `"contents"`, `"type"`}
+
+func hasLogKey(text string) bool {
+	return slices.ContainsFunc(logKeys, func(key string) bool { return strings.Contains(text, key) })
+}
 
 // takeBroken reports JSON that does not parse, unless it is only part of the prose.
 func (s *scanner) takeBroken(line string, at int, err *tape.SyntaxError) bool {
 	text := s.rest[at:]
 	alone := trimLeft(line[:at]) == ""
 	if !err.TooDeep && (!alone || s.prose && !s.oneLine) {
-		parsed := text[:err.Offset]
-		if !slices.ContainsFunc(logKeys, func(key string) bool { return strings.Contains(parsed, key) }) {
+		if !hasLogKey(text[:err.Offset]) {
 			return false
 		}
 	}
