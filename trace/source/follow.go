@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -40,6 +41,7 @@ type follower struct {
 	lines      int
 	given      int64 // how many bytes the log has had, of all its files
 	restarts   restarts
+	rotated    bool // the file that was last read lives on under another name
 	caughtUp   bool // what it reads now was written after it began
 	pause      time.Duration
 	stopped    chan struct{}
@@ -47,7 +49,7 @@ type follower struct {
 }
 
 const (
-	remembered    = 512
+	remembered    = 4096
 	shortestPause = 5 * time.Millisecond
 )
 
@@ -88,6 +90,7 @@ func (f *follower) poll(buffer []byte) (int, error) {
 	n, err := f.file.ReadAt(buffer, f.offset)
 	if n > 0 {
 		f.remember(buffer[:n])
+		f.rotated = false
 		return n, nil
 	}
 	if !errors.Is(err, io.EOF) {
@@ -102,9 +105,20 @@ func (f *follower) poll(buffer []byte) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	f.rotated = isStillIn(filepath.Dir(f.path), f.file)
 	f.file.Close()
 	f.file = successor
 	return f.poll(buffer)
+}
+
+// isStillIn tells a file that was moved aside from one that another was renamed over.
+func isStillIn(directory string, file *os.File) bool {
+	open, _ := file.Stat()
+	entries, _ := os.ReadDir(directory) // What cannot be listed is judged by its content.
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		info, _ := entry.Info()
+		return os.SameFile(info, open)
+	})
 }
 
 // isContinuedBy reports whether a file still starts with what has been read.
@@ -129,10 +143,10 @@ func (f *follower) remember(read []byte) {
 // restart reads a file that has other content, once there is enough of it to tell a new version from what comes next.
 func (f *follower) restart(buffer []byte) (int, error) {
 	start := readAt(f.file, 0, remembered)
-	if len(start) < remembered && !bytes.Contains(start, []byte("\n")) && !bytes.HasSuffix(start, []byte("}")) && !bytes.HasSuffix(start, []byte("]")) {
+	if !f.rotated && !f.canTell(start) {
 		return 0, nil
 	}
-	if f.isNewVersion(start) {
+	if !f.rotated && (f.wasDocument() || repeatsConversation(f.head, start)) {
 		return 0, ErrRewritten
 	}
 	torn := !bytes.HasSuffix(f.tail, []byte("\n"))
@@ -145,15 +159,39 @@ func (f *follower) restart(buffer []byte) (int, error) {
 	return f.poll(buffer)
 }
 
-// isNewVersion reports whether the file was one document, or starts with the same line again.
-func (f *follower) isNewVersion(start []byte) bool {
-	oldLine, _, _ := bytes.Cut(f.head, []byte("\n"))
-	newLine, _, _ := bytes.Cut(start, []byte("\n"))
-	opening := bytes.TrimSpace(bytes.TrimPrefix(oldLine, []byte("\ufeff")))
-	isDocument := bytes.HasSuffix(opening, []byte("{")) || bytes.HasSuffix(opening, []byte("[")) ||
-		f.lines <= 1 && (bytes.HasPrefix(opening, []byte("[{")) || bytes.Contains(opening, []byte(`"messages"`))) ||
-		f.lines == 0 && bytes.HasSuffix(f.tail, []byte("}"))
-	return isDocument || bytes.Equal(oldLine, newLine)
+// canTell reports whether the start of new content holds a whole record, and goes beyond a banner that the old content had too.
+func (f *follower) canTell(start []byte) bool {
+	if len(start) == remembered {
+		return true
+	}
+	hasRecord := bytes.Contains(start, []byte("\n")) || bytes.HasSuffix(start, []byte("}")) || bytes.HasSuffix(start, []byte("]"))
+	onlyBanner := bytes.HasPrefix(f.head, start) && !repeatsConversation(f.head, start)
+	return hasRecord && !onlyBanner
+}
+
+// wasDocument reports whether the old content was one JSON value, which can only be saved whole.
+func (f *follower) wasDocument() bool {
+	line, _, _ := bytes.Cut(f.head, []byte("\n"))
+	opening := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	switch {
+	case bytes.HasSuffix(opening, []byte("{")), bytes.HasSuffix(opening, []byte("[")):
+		return true
+	case f.lines == 0 && bytes.HasSuffix(f.tail, []byte("}")):
+		return true
+	}
+	return f.lines <= 1 && (bytes.HasPrefix(opening, []byte("[{")) || bytes.Contains(opening, []byte(`"messages"`)))
+}
+
+// repeatsConversation reports whether two files open with the same lines, and those are more than a banner.
+func repeatsConversation(old, now []byte) bool {
+	same := 0
+	for same < min(len(old), len(now)) && old[same] == now[same] {
+		same++
+	}
+	if same < remembered {
+		same = bytes.LastIndexByte(old[:same], '\n') + 1
+	}
+	return hasLogKey(string(old[:same]))
 }
 
 // restarts are the offsets of a log at which its file began anew, and so counts its lines from 1 again.

@@ -133,6 +133,37 @@ func TestFollowSurvivesTruncationAndRotation(t *testing.T) {
 	r.prints("for call 4").prints("log.jsonl:3: error: A second result came for call 5").gets(syscall.SIGINT).prints("4 errors in 5 calls of 1 trace").exitsWith(1)
 }
 
+func TestABannerDoesNotMakeRotationARewrite(t *testing.T) {
+	t.Parallel()
+	for _, rotation := range []struct {
+		banner  string
+		renames bool
+	}{
+		{"agent 1.4 starting\n", true},
+		{`{"role":"system","content":"Be brief."}` + "\n", true},
+		{"agent 1.4 starting\n", false},
+		{`{"level":"info","msg":"starting"}` + "\n", false},
+	} {
+		path := filepath.Join(t.TempDir(), "app.log")
+		write(t, path, rotation.banner+call("a")+result("a")+result("a"), os.O_APPEND)
+		r := start(t, "check", "-f", path).prints("[duplicate-result]")
+		if rotation.renames && os.Rename(path, path+".1") != nil {
+			t.Fatal("cannot rename the log")
+		}
+		write(t, path, rotation.banner+call("b")+call("c")+result("c")+result("b"), os.O_TRUNC)
+		r.prints("[out-of-order]").gets(syscall.SIGINT).prints("1 error, 1 note in 3 calls").exitsWith(1)
+	}
+}
+
+func TestAnErrorThatARewriteTookAwayIsWithdrawn(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "log.jsonl")
+	write(t, path, call("a")+result("a")+result("a"), os.O_APPEND)
+	r := start(t, "check", "-f", path).prints("[duplicate-result]")
+	write(t, path, call("a")+call("b")+result("b")+result("a"), os.O_TRUNC)
+	r.prints("[out-of-order]").gets(syscall.SIGINT).prints("withdrawn: A second result").prints("No errors").exitsWith(0)
+}
+
 func TestFollowReadsADirectoryOnceHoweverOftenItRotates(t *testing.T) {
 	t.Parallel()
 	directory := t.TempDir()

@@ -25,7 +25,7 @@ type Live struct {
 	changed []*analyze.Judge
 	traces  map[*analyze.Judge]*liveTrace
 	// said is what was printed of each file, so that one read again does not repeat it.
-	said   map[string]map[saying]bool
+	said   map[string]map[saying]currency
 	totals map[string]digest.Totals // of each file's ended traces
 	timer  *time.Timer
 }
@@ -66,9 +66,16 @@ type saying struct {
 	message string
 }
 
+// currency is whether a printed finding still stands in the latest version of its file.
+type currency struct {
+	rule *analyze.Rule
+	// outdated marks one that has been found only in an earlier version.
+	outdated bool
+}
+
 // NewLive prints to a report in the text format.
 func NewLive(w *Writer, keep digest.Filter, lock sync.Locker) *Live {
-	return &Live{w: w, keep: keep, lock: lock, traces: map[*analyze.Judge]*liveTrace{}, said: map[string]map[saying]bool{}, totals: map[string]digest.Totals{}}
+	return &Live{w: w, keep: keep, lock: lock, traces: map[*analyze.Judge]*liveTrace{}, said: map[string]map[saying]currency{}, totals: map[string]digest.Totals{}}
 }
 
 // Grown is told of a trace that has changed.
@@ -117,8 +124,8 @@ func (l *Live) Ended(judge *analyze.Judge) {
 func (l *Live) Superseded(name string) {
 	maps.DeleteFunc(l.traces, func(judge *analyze.Judge, _ *liveTrace) bool { return judge.Trace().Source == name })
 	delete(l.totals, name)
-	for said := range l.said[name] {
-		l.said[name][said] = true
+	for said, was := range l.said[name] {
+		l.said[name][said] = currency{was.rule, true}
 	}
 }
 
@@ -151,7 +158,7 @@ func (l *Live) print(t *trace.Trace, findings []*analyze.Finding, before []print
 		said, told := unconfirmed[id]
 		if !told {
 			worded := digest.FindingOf(f)
-			if said = (saying{worded.Line, worded.Message}); l.isNews(t.Source, said) {
+			if said = (saying{worded.Line, worded.Message}); l.isNews(t.Source, said, f.Rule) {
 				news = append(news, worded)
 			}
 		}
@@ -165,30 +172,48 @@ func (l *Live) print(t *trace.Trace, findings []*analyze.Finding, before []print
 	}
 	for _, p := range before {
 		if _, gone := unconfirmed[p.identity]; gone && p.message != "" {
-			fmt.Fprintf(l.w, "%s:%d: %s %s [%s]\n", plain.Line(t.Source), p.line, l.w.style.paint(green, "withdrawn:"), p.message, p.rule.Name)
+			l.withdraw(t.Source, p.saying, p.rule)
 		}
 	}
 	l.w.write(appendText(nil, &digest.Trace{Source: t.Source, Findings: news}, l.w.style))
 	return standing
 }
 
+func (l *Live) withdraw(name string, said saying, rule *analyze.Rule) {
+	delete(l.said[name], said)
+	fmt.Fprintf(l.w, "%s:%d: %s %s [%s]\n", plain.Line(name), said.line, l.w.style.paint(green, "withdrawn:"), said.message, rule.Name)
+}
+
+// withdrawOutdated accounts for the printed errors and warnings that the summary will leave out.
+func (l *Live) withdrawOutdated() {
+	byLine := func(a, b saying) int { return cmp.Or(a.line-b.line, cmp.Compare(a.message, b.message)) }
+	for _, name := range slices.Sorted(maps.Keys(l.said)) {
+		for _, said := range slices.SortedFunc(maps.Keys(l.said[name]), byLine) {
+			if was := l.said[name][said]; was.outdated && was.rule.Severity > analyze.Note {
+				l.withdraw(name, saying{said.line, said.message + " The file was rewritten since."}, was.rule)
+			}
+		}
+	}
+}
+
 // isNews reports whether a finding was not already printed of an earlier version of its file.
-func (l *Live) isNews(name string, said saying) bool {
+func (l *Live) isNews(name string, said saying, rule *analyze.Rule) bool {
 	const remembered = 10_000
 	if l.said[name] == nil {
-		l.said[name] = map[saying]bool{}
+		l.said[name] = map[saying]currency{}
 	}
-	earlier := l.said[name][said]
-	if len(l.said[name]) < remembered {
-		l.said[name][said] = false
+	was, known := l.said[name][said]
+	if known || len(l.said[name]) < remembered {
+		l.said[name][said] = currency{rule: rule}
 	}
-	return !earlier
+	return !was.outdated
 }
 
 // Close stops printing, and adds what it has counted to the report.
 func (l *Live) Close() {
 	l.lock.Lock()
 	defer l.lock.Unlock()
+	l.withdrawOutdated()
 	for _, totals := range l.totals {
 		l.w.count(totals)
 	}
