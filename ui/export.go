@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/export"
+	"github.com/crosswire-tui/crosswire/internal/outfile"
 	"github.com/crosswire-tui/crosswire/trace"
 )
 
@@ -54,12 +54,13 @@ func exportName(t *trace.Trace, format export.Format, nth int) string {
 	return stem + ".crosswire" + format.Extension()
 }
 
-// create takes the first name that is free. Only its owner can read the file, as a log may hold secrets.
-func (m exportMsg) create() (*os.File, error) {
+// create takes the first name that is free.
+func (m exportMsg) create() (file *outfile.File, name string, err error) {
 	for nth := 1; ; nth++ {
-		file, err := os.OpenFile(exportName(m.judge.Trace(), m.exporter.Format, nth), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		name = exportName(m.judge.Trace(), m.exporter.Format, nth)
+		file, err = outfile.Create(name, false)
 		if !errors.Is(err, fs.ErrExist) {
-			return file, err
+			return file, name, err
 		}
 	}
 }
@@ -67,17 +68,21 @@ func (m exportMsg) create() (*os.File, error) {
 // write gives what to tell the user.
 func (m exportMsg) write() (notice string) {
 	const width = 100
-	file, err := m.create()
+	file, name, err := m.create()
 	if err != nil {
 		return "Cannot export: " + err.Error()
 	}
+	defer file.Discard()
 	m.exporter.Wires = func(w io.Writer, judge *analyze.Judge) error { return Print(w, judge, width, Options{}) }
 	out := bufio.NewWriter(file)
 	changed, err := m.exporter.Write(out, m.judge)
-	if err = cmp.Or(err, out.Flush(), file.Close()); err != nil {
-		return "Cannot export: " + errors.Join(err, os.Remove(file.Name())).Error()
+	if err = cmp.Or(err, out.Flush()); err == nil {
+		err = file.Commit()
 	}
-	notice = "Wrote ." + string(filepath.Separator) + file.Name()
+	if err != nil {
+		return "Cannot export: " + err.Error()
+	}
+	notice = "Wrote ." + string(filepath.Separator) + name
 	if changed {
 		notice += ", in which redaction changed the findings"
 	}

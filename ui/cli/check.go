@@ -100,10 +100,11 @@ func (f *checkFlags) run(paths []string) error {
 	run.Do(ctx)
 	live.Close()
 	summary, err := w.Close()
+	unsaved := f.finish()
 	if err != nil {
 		return err
 	}
-	failure := cmp.Or(f.finish(), cutShort(ctx, job), told.verdict(summary.Traces))
+	failure := cmp.Or(unsaved, cutShort(ctx, job), told.verdict(summary.Traces))
 	if summary.AtLeast(digest.Severity(f.failOn)) == 0 {
 		return failure
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +13,7 @@ import (
 
 func expectCommand() *cobra.Command {
 	var f jobFlags
-	var output outputFlags
+	var to outputFlags
 	command := &cobra.Command{
 		Use:   "expect [PATH...]",
 		Short: "Draft a contract from good runs, for check --expect",
@@ -39,10 +38,10 @@ func expectCommand() *cobra.Command {
 			if err = cmp.Or(err, told.verdict(runs)); err != nil {
 				return err
 			}
-			return output.write(job.Inputs, func(out *os.File) error { return writeLog(out, draft.String()) })
+			return to.write(f.read(job), func(out destination) error { return writeLog(out, draft.String()) })
 		},
 	}
 	f.addReading(command)
-	output.addTo(command)
+	to.addTo(command)
 	return command
 }

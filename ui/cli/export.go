@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 
@@ -38,7 +37,7 @@ func exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return f.output.write(job.Inputs, func(out *os.File) error { return f.run(job, out) })
+			return f.output.write(f.read(job), func(out destination) error { return f.run(job, out) })
 		},
 	}
 	f.addReading(command)

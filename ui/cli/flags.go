@@ -57,7 +57,7 @@ func addScreenFlags(command *cobra.Command, o *ui.Options) {
 	command.Flags().BoolVar(&o.NoMouse, "no-mouse", false, "leave the mouse to the terminal, for selecting text")
 }
 
-func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) }
+func isTerminal(file destination) bool { return term.IsTerminal(file.Fd()) }
 
 func outputStyle() report.Style {
 	return report.Style{Colour: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}

@@ -8,7 +8,6 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -76,12 +75,21 @@ func (f *jobFlags) job(paths []string) (job check.Job, err error) {
 	if len(job.Inputs) > 1 || job.Directories != nil {
 		return job, errors.New("--save takes one input: a pipe or a file")
 	}
-	file, err := create(f.save, f.force, job.Inputs)
+	file, err := create(f.save, f.force, f.read(job))
 	if err == nil {
-		f.saving = &savedCopy{file: file}
+		f.saving = &savedCopy{path: f.save, begun: file}
 		job.Inputs[0] = job.Inputs[0].Saved(f.saving)
 	}
 	return job, err
+}
+
+// read lists every file that a job reads: its logs, its contract and its maps.
+func (f *jobFlags) read(job check.Job) []inputs.Input {
+	paths := []string{f.contract}
+	for _, fields := range f.maps {
+		paths = append(paths, strings.TrimPrefix(fields, "@"))
+	}
+	return slices.Concat(job.Inputs, inputs.Expand(paths, nil))
 }
 
 // isHopeless reports a job whose every input is a path that names nothing, and is not waited for.
@@ -144,30 +152,14 @@ func (f *jobFlags) finish() error {
 	if f.saving == nil {
 		return nil
 	}
-	if err := f.saving.failure.Load(); err != nil {
-		return fmt.Errorf("--save stopped early: %w", *err)
-	}
-	return f.saving.file.Close()
+	return f.saving.close()
 }
 
-// savedCopy keeps its failure to itself, so that a full disk does not stop the reading too.
-type savedCopy struct {
-	file    *os.File
-	failure atomic.Pointer[error]
-}
-
-func (c *savedCopy) Write(received []byte) (int, error) {
-	if c.failure.Load() == nil {
-		if _, err := c.file.Write(received); err != nil {
-			c.failure.Store(&err)
-		}
-	}
-	return len(received), nil
-}
+var endingSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 
 // untilSignalled ends at the first signal, so that a report can be finished. A second one ends the program.
 func untilSignalled() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), endingSignals...)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }

@@ -1,37 +1,40 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"os/signal"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/internal/outfile"
 )
 
 func addForce(command *cobra.Command, force *bool) {
 	command.Flags().BoolVar(force, "force", false, "overwrite the file to be written, if it exists")
 }
 
-// create makes a file that only its owner can read, as a log may hold secrets. It never replaces an input.
-func create(path string, force bool, read []inputs.Input) (*os.File, error) {
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		return os.OpenFile(path, os.O_WRONLY, 0)
+// destination is standard output or a file.
+type destination interface {
+	io.Writer
+	Fd() uintptr
+}
+
+// create begins a file. It never replaces one of those that the command reads.
+func create(path string, force bool, read []inputs.Input) (*outfile.File, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		stdin, _ := os.Stdin.Stat()
+		target := inputs.Expand([]string{path}, nil)[0]
+		if os.SameFile(info, stdin) || slices.ContainsFunc(read, target.IsSameFile) {
+			return nil, fmt.Errorf("%s is an input, and inputs are never changed", path)
+		}
 	}
-	stdin, _ := os.Stdin.Stat()
-	if err == nil && (os.SameFile(info, stdin) || slices.ContainsFunc(read, inputs.Expand([]string{path}, nil)[0].IsSameFile)) {
-		return nil, fmt.Errorf("%s is an input, and inputs are never changed", path)
-	}
-	mode := os.O_EXCL
-	if force {
-		mode = os.O_TRUNC
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o600)
+	file, err := outfile.Create(path, force)
 	if errors.Is(err, fs.ErrExist) {
 		return nil, fmt.Errorf("%s exists: choose another name, or add --force", path)
 	}
@@ -49,8 +52,8 @@ func (f *outputFlags) addTo(command *cobra.Command) {
 	addForce(command, &f.force)
 }
 
-// write opens the output for do.
-func (f *outputFlags) write(read []inputs.Input, do func(*os.File) error) error {
+// write opens the output for do. A file appears only if do succeeds.
+func (f *outputFlags) write(read []inputs.Input, do func(destination) error) error {
 	if f.path == "" || f.path == "-" {
 		return do(os.Stdout)
 	}
@@ -58,12 +61,31 @@ func (f *outputFlags) write(read []inputs.Input, do func(*os.File) error) error 
 	if err != nil {
 		return err
 	}
-	failure := do(file)
-	info, _ := file.Stat()
-	err = cmp.Or(file.Close(), failure)
-	// An empty file would only stand in the way of the next try.
-	if failure != nil && !f.force && info != nil && info.Mode().IsRegular() && info.Size() == 0 {
-		_ = os.Remove(f.path) // The failure matters more.
+	defer file.Discard()
+	defer discardOnSignal(file)()
+	err = do(file)
+	switch {
+	case err == nil:
+		return file.Commit()
+	case errors.Is(err, incomplete) && !file.IsDirect():
+		return fmt.Errorf("%s was not written; without -o, what could be read goes to standard output", f.path)
 	}
 	return err
+}
+
+// discardOnSignal keeps Ctrl-C from leaving the temporary file behind.
+func discardOnSignal(file *outfile.File) (release func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, endingSignals...)
+	go func() {
+		if _, signalled := <-signals; signalled {
+			file.Discard()
+			complain("interrupted before the output was complete")
+			os.Exit(int(incomplete))
+		}
+	}()
+	return func() {
+		signal.Stop(signals)
+		close(signals)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/analyze/probe"
+	"github.com/crosswire-tui/crosswire/internal/outfile"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
@@ -70,12 +71,26 @@ func (f *probeFlags) run() error {
 	ctx, stop := untilSignalled()
 	defer stop()
 	results, err := (&probe.Run{Plan: f.Plan, Endpoint: endpoint, Transcripts: file, Progress: f.showProgress}).Do(ctx)
-	fmt.Fprintf(os.Stderr, "%sThe transcripts are in %s.\n", clearLine(), plain.Line(f.save))
-	if err = cmp.Or(err, file.Close(), report.WriteProbe(os.Stdout, results, outputStyle())); err != nil {
+	fmt.Fprint(os.Stderr, clearLine())
+	if err = cmp.Or(err, f.keep(file, err == nil), report.WriteProbe(os.Stdout, results, outputStyle())); err != nil {
 		return err
 	}
 	pairing, _ := results.Verdict()
 	return map[probe.Pairing]error{probe.Unknown: incomplete, probe.ByPosition: found, probe.Unreliable: found}[pairing]
+}
+
+// keep saves the transcripts. Those of a run that stopped early were paid for too, but never replace an earlier file.
+func (f *probeFlags) keep(file *outfile.File, finished bool) error {
+	if !finished && file.Replaces() {
+		file.Discard()
+		fmt.Fprintf(os.Stderr, "%s was left as it was.\n", plain.Line(f.save))
+		return nil
+	}
+	if err := file.Commit(); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "The transcripts are in %s.\n", plain.Line(f.save))
+	return nil
 }
 
 func clearLine() string {

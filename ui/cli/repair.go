@@ -70,7 +70,7 @@ func (f *repairFlags) run(paths []string) error {
 	} else if text != original {
 		complain(plain.Line(name) + ": the copy is plain UTF-8, unlike the original")
 	}
-	if err := f.output.write(job.Inputs, func(out *os.File) error { return writeLog(out, outcome.Text) }); err != nil {
+	if err := f.output.write(f.read(job), func(out destination) error { return writeLog(out, outcome.Text) }); err != nil {
 		return err
 	}
 	return tellOutcome(name, outcome)
@@ -86,11 +86,11 @@ func readAll(name string) (string, error) {
 }
 
 // writeLog writes a log as it is, except to a terminal, which must not obey it.
-func writeLog(out *os.File, text string) error {
+func writeLog(out destination, text string) error {
 	if isTerminal(out) {
 		text = plain.Text(text)
 	}
-	_, err := out.WriteString(text)
+	_, err := io.WriteString(out, text)
 	return err
 }
 
