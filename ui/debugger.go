@@ -25,6 +25,8 @@ type debugger struct {
 	// listed is set when the user chose the trace in the overview.
 	listed bool
 	opened time.Time
+	// stale is set once the file is no longer as it was read.
+	stale bool
 	// awaited is the place to return to, once a log that was rewritten has been read that far.
 	awaited *bookmark
 
@@ -56,6 +58,7 @@ func newDebugger(s *shell, judge *analyze.Judge) *debugger {
 }
 
 func (d *debugger) sync() {
+	d.stale = d.shell.session.HasChanged(d.trace.Source)
 	from, changed := d.catchUp()
 	if !changed {
 		return
@@ -89,10 +92,20 @@ func (d *debugger) draw(width, height int) []styled.Line {
 		d.paneHeight = height - d.inspectorHeight(width, height)
 		rows = append(fill(pane.draw(width, d.paneHeight), d.paneHeight), d.inspect(width, height-d.paneHeight)...)
 	}
-	if err := d.trace.Err(); err != nil {
+	if d.stale {
+		tabs = d.theme.divider(styled.Text(d.staleNotice(), d.theme.warning), nil, width)
+	} else if err := d.trace.Err(); err != nil {
 		tabs = d.theme.divider(styled.Text("Text is missing: "+err.Error(), d.theme.bad), nil, width)
 	}
 	return append([]styled.Line{tabs}, rows...)
+}
+
+func (d *debugger) staleNotice() string {
+	const notice = "The file has changed since it was read."
+	if d.shell.session.Progress().Live {
+		return notice
+	}
+	return notice + " " + reload.key() + " reads it again."
 }
 
 // hasInspector reports whether the inspector would add anything to the pane.

@@ -42,6 +42,8 @@ const (
 	openEditor
 	copyID
 	copyText
+	reload
+	redraw
 	showProblems
 	showOthers
 	showHelp
@@ -99,6 +101,8 @@ var keyMap = []keyGroup{
 		{copyID, []string{"y"}, "copy the call's ID"},
 		{copyText, []string{"Y"}, "copy the finding or text"},
 		{exportTrace, []string{"x"}, "export the trace"},
+		{reload, []string{"R"}, "read the files again"},
+		{redraw, []string{"ctrl+l"}, "redraw the screen"},
 		{showOthers, []string{"o"}, "lines that are not events"},
 		{showProblems, []string{"!"}, "problems with the input"},
 		{showHelp, []string{"?"}, "help"},

@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -121,4 +122,25 @@ func TestARewrittenFileReopensAtTheSamePlace(t *testing.T) {
 		waitsFor("body 50").searches("call_20").presses("2").isOn("p20")
 	writeFile(t, path, strings.ReplaceAll(eventLog(60, 1), `"p20"`, `"moved"`))
 	u.waitsFor("60 calls").sees("[2 Timeline]").isOn("fetch moved")
+}
+
+func TestAFileThatChangesIsNoticedAndReadAgain(t *testing.T) {
+	const notice = "The file has changed since it was read. R reads it again."
+	for _, calls := range []int{50, 10_000} { // The first is held in memory, and the second read on demand.
+		t.Chdir(t.TempDir())
+		log := eventLog(calls, 1)
+		writeFile(t, "log.jsonl", log)
+		u := watches(t, loaded(check.Job{Inputs: inputs.Expand([]string{"log.jsonl"}, nil)})).searches("call_20").doesNotSee(notice)
+		writeFile(t, "log.jsonl", log+"\n")
+		u.presses("1").sees(notice, "body 20")
+		writeFile(t, "log.jsonl", strings.Replace(log, `"p20"`, `"a longer path"`, 1))
+		u.presses("1").sees(notice)
+		if calls > 50 {
+			u.presses("G").doesNotSee("page").presses("x", "enter").sees("Cannot export")
+			if beside, _ := os.ReadDir("."); len(beside) != 1 {
+				t.Errorf("the export left %v", beside)
+			}
+		}
+		u.presses("R").doesNotSee(notice).searches("call_20").isOn("a longer path")
+	}
 }

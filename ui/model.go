@@ -23,6 +23,7 @@ type model struct {
 	mouse         bool
 	ready         bool // the session may be used
 	signalled     bool
+	hasProducer   bool // the input is or was live
 	home          *overview
 	usher         usher
 	frame         string
@@ -59,10 +60,26 @@ func (m *model) captureMouse() tea.Cmd {
 	return tea.EnableMouseCellMotion
 }
 
-func (m *model) awaitChange() tea.Msg {
-	time.Sleep(refreshInterval)
-	_, loading := <-m.session.Changed()
-	return changedMsg{done: !loading}
+func (m *model) awaitChange() {
+	changed := m.session.Changed()
+	m.run(func() tea.Msg {
+		time.Sleep(refreshInterval)
+		_, loading := <-changed
+		return changedMsg{done: !loading}
+	})
+}
+
+func (m *model) reload() {
+	switch {
+	case m.session.CanReload():
+		m.session.Reload()
+		m.sync()
+		m.awaitChange()
+	case m.session.Progress().Live:
+		m.notice = "A live input is read as it comes, and cannot be read again."
+	default:
+		m.notice = "The input is still being read."
+	}
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -89,6 +106,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) sync() {
 	progress := m.session.Progress()
+	m.hasProducer = progress.Live
 	m.clock, m.unfinished = clock{now: m.now(), live: progress.Live && !progress.Done}, false
 	m.usher.sync()
 	m.top().sync()
@@ -104,7 +122,7 @@ func (m *model) route(msg tea.Msg) {
 		m.width, m.height = cmp.Or(msg.Width, 80), cmp.Or(msg.Height, 24)
 	case changedMsg:
 		if !msg.done {
-			m.run(m.awaitChange)
+			m.awaitChange()
 		}
 	case signalMsg:
 		// A signal typed in the editor is the editor's.
@@ -183,6 +201,8 @@ func (m *model) act(a action) {
 	switch {
 	case a == quit && !onPage:
 		m.run(tea.Quit)
+	case a == reload:
+		m.reload()
 	case a == suspend:
 		m.run(suspendProcess())
 	case onPage && (a == quit || a == showHelp || a == showProblems || a == showOthers):

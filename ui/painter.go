@@ -16,6 +16,8 @@ type painter struct {
 	*model
 	painted []string
 	alarm   time.Time // when the earliest tickMsg will come, or zero
+	rounds  int       // of the guard
+	settled bool      // the input had ended at the last repaint
 }
 
 // tickMsg says that the time has come for which a frame was asked.
@@ -27,6 +29,12 @@ func (p *painter) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg, tea.ResumeMsg, editedMsg:
 		p.painted = nil // the screen no longer holds what was painted
+	case tea.KeyMsg:
+		if actionOf(msg.String()) == redraw {
+			p.painted = nil
+		}
+	case guardMsg:
+		return p, p.guard()
 	case tickMsg:
 		if msg.due.Equal(p.alarm) {
 			p.alarm = time.Time{}
@@ -53,6 +61,9 @@ func (p *painter) View() string {
 	}
 	rows := strings.Split(p.model.View(), "\n")
 	var changes strings.Builder
+	if p.painted == nil {
+		changes.WriteString(ansi.ResetStyle + ansi.HideCursor)
+	}
 	for y, row := range rows {
 		if y < len(p.painted) && row == p.painted[y] {
 			continue

@@ -25,6 +25,7 @@ type terminal struct {
 	t       *testing.T
 	command *exec.Cmd
 	keys    *os.File
+	usual   *term.State
 	mutex   sync.Mutex
 	unread  string
 }
@@ -60,7 +61,7 @@ func startInTerminal(t *testing.T, command *exec.Cmd, environment ...string) *te
 		tty.Close()
 		keys.Close()
 	})
-	screen := &terminal{t: t, command: command, keys: keys}
+	screen := &terminal{t: t, command: command, keys: keys, usual: before}
 	go func() { _, _ = io.Copy(screen, keys) }() // ends when the terminal is closed
 	return screen
 }
@@ -155,6 +156,26 @@ func TestTheProgramInATerminal(t *testing.T) {
 		s.press("\x03")
 		s.expectCleanExit()
 		s.expect("closed before the end of its input")
+	})
+	t.Run("a producer takes the terminal's mode and writes over the screen", func(t *testing.T) {
+		s, writer := startOnPipe(t, exec.Command(program))
+		fmt.Fprint(writer, fixture(t, "faults.jsonl"))
+		s.expect("draw_map")
+		s.expect("1 Wires") // Nothing has changed, so this is a repaint.
+		writer.Close()
+		s.expect("input ended")
+		if err := term.Restore(s.keys.Fd(), s.usual); err != nil {
+			t.Fatal(err)
+		}
+		s.press("q")
+		s.expectCleanExit()
+	})
+	t.Run("a producer that outlives the screen leaves its mode behind", func(t *testing.T) {
+		const producer = `echo '` + pingCall + `'; trap '' PIPE; while echo 2>/dev/null; do sleep 0.05; done; stty raw -echo </dev/tty`
+		s := startInTerminal(t, exec.Command("sh", "-mc", `sh -c "$1" | "$0"`, program, producer))
+		s.expect("pending")
+		s.press("q")
+		s.expectCleanExit()
 	})
 	t.Run("nothing to show", func(t *testing.T) {
 		absent := filepath.Join(t.TempDir(), "absent.jsonl")

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
@@ -25,7 +27,9 @@ func (j *Job) Each(tell func(source.Problem), use func(*trace.Trace) error) (err
 				return err == nil
 			},
 		})
-		if log.Close(); err != nil {
+		err = cmp.Or(err, log.Verify())
+		log.Close()
+		if err != nil {
 			break
 		}
 	}

@@ -116,7 +116,11 @@ func (r *Run) readAlone(ctx context.Context, input inputs.Input) (rewritten bool
 	r.Lock.Lock()
 	defer r.Lock.Unlock()
 	judges.collect(true)
-	if r.pause(0); !in.from.Kept {
+	if problem, changed := errors.AsType[source.Problem](log.Verify()); changed {
+		in.report(problem)
+	}
+	r.pause(0)
+	if !in.from.Kept {
 		log.Close()
 	}
 	return rewritten

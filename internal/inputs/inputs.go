@@ -49,6 +49,26 @@ func (in Input) Open() (*source.Log, source.Problem) {
 // IsSameFile reports whether two inputs are one file.
 func (in Input) IsSameFile(other Input) bool { return os.SameFile(in.info, other.info) }
 
+// HasChanged reports whether a file is no longer as it was when it was listed.
+func (in Input) HasChanged() bool {
+	if !in.IsFile {
+		return false
+	}
+	now, err := os.Stat(in.Name)
+	return err == nil && (now.Size() != in.Size || !now.ModTime().Equal(in.Modified))
+}
+
+// Relisted is a file as it now stands.
+func (in Input) Relisted() Input {
+	if !in.IsFile {
+		return in
+	}
+	info, _ := os.Stat(in.Name) // Opening it will say what is wrong.
+	now := file(in.Name, info)
+	now.Found = in.Found
+	return now
+}
+
 // Followed is a file that is read on as it grows.
 func (in Input) Followed() Input {
 	if in.IsFile || in.Awaited {

@@ -21,8 +21,8 @@ const (
 	mostOthers   = 10_000
 )
 
-func (s *Session) load(ctx context.Context) {
-	defer close(s.changed)
+func (s *Session) load(ctx context.Context, changed chan<- struct{}) {
+	defer close(changed)
 	run := check.Run{
 		Job: s.job, Lock: s, Ended: s.conclude, Grown: s.noteGrowth, Superseded: s.forget, Other: s.noteOther,
 		Watch: func(inputs.Input) bool { return true },
@@ -42,7 +42,7 @@ func (s *Session) load(ctx context.Context) {
 			s.progress.Read += read
 			s.version++
 			select {
-			case s.changed <- struct{}{}:
+			case changed <- struct{}{}:
 			default:
 			}
 			return ctx.Err() == nil

@@ -83,7 +83,7 @@ func (s *Session) reread(i int, mostBytes int64) (*trace.Trace, error) {
 			return found[twins], nil
 		}
 	}
-	return nil, fmt.Errorf("%s has changed since it was read", plain.Line(e.from.Name))
+	return nil, fmt.Errorf("%s has changed since it was read: R reads it again", plain.Line(e.from.Name))
 }
 
 // readWhole reads a log that the session does not have open, and keeps it open.

@@ -39,6 +39,7 @@ type Session struct {
 	progress  Progress
 	version   int
 	epoch     int
+	reloaded  int            // the epoch that began with the last Reload
 	rewritten map[string]int // the epoch that began when a file was last taken away
 }
 
@@ -59,16 +60,22 @@ type Line struct {
 
 // Open begins to load a job's inputs.
 func Open(job check.Job) *Session {
-	s := &Session{job: job, changed: make(chan struct{}, 1), growing: map[*analyze.Judge]*growth{}, rewritten: map[string]int{}}
+	s := &Session{job: job, growing: map[*analyze.Judge]*growth{}, rewritten: map[string]int{}}
 	s.tallies.byFile = job.Follow
-	s.progress.Live = job.Follow
-	for _, input := range job.Inputs {
-		s.progress.Total, s.progress.Live = s.progress.Total+input.Size, s.progress.Live || input.Live
+	s.begin()
+	return s
+}
+
+func (s *Session) begin() {
+	s.progress = Progress{Live: s.job.Follow}
+	for _, input := range s.job.Inputs {
+		s.progress.Total += input.Size
+		s.progress.Live = s.progress.Live || input.Live
 	}
 	var ctx context.Context
 	ctx, s.stop = context.WithCancel(context.Background())
-	go s.load(ctx)
-	return s
+	s.changed = make(chan struct{}, 1)
+	go s.load(ctx, s.changed)
 }
 
 // FromText is a session of one log in memory, fully loaded.
@@ -85,7 +92,7 @@ func (s *Session) Wait() {
 	}
 }
 
-// Changed signals that there is something new to show, and is closed when loading has ended. It needs no lock.
+// Changed signals that there is something new to show, and is closed when loading has ended. Reload makes a new one.
 func (s *Session) Changed() <-chan struct{} { return s.changed }
 
 // Close stops the loading and releases the inputs. It takes the lock itself.
@@ -108,7 +115,9 @@ func (s *Session) Version() int { return s.version }
 func (s *Session) Epoch() int { return s.epoch }
 
 // WasRewritten reports whether a file's traces have been taken away since an epoch.
-func (s *Session) WasRewritten(name string, since int) bool { return s.rewritten[name] > since }
+func (s *Session) WasRewritten(name string, since int) bool {
+	return max(s.rewritten[name], s.reloaded) > since
+}
 
 // IsOneLog reports whether the input is a single file or stream. It needs no lock.
 func (s *Session) IsOneLog() bool {

@@ -26,6 +26,7 @@ type Log struct {
 	restarts *restarts // of a followed file
 	decoded  spool.File
 	pages    *pageCache
+	seal     *seal // of a file whose texts are read from it again
 	meter    meter
 	scanner  scanner
 }
@@ -44,7 +45,7 @@ func Open(path string) (*Log, error) {
 		log.file = file
 		return log, nil
 	case info.Size() > smallFile:
-		return &Log{name: path, input: file, again: file, size: info.Size(), file: file, pages: new(pageCache)}, nil
+		return &Log{name: path, input: file, again: file, size: info.Size(), file: file, pages: new(pageCache), seal: newSeal(file, info)}, nil
 	}
 	defer file.Close()
 	text := make([]byte, info.Size())
@@ -101,7 +102,7 @@ func (l *Log) Save(w io.Writer) {
 
 // Section is the part of a scanned log from an offset, on a line, up to an end. Its offsets are the whole log's.
 func (l *Log) Section(start int64, line int, end int64) *Log {
-	section := &Log{name: l.name, again: l.again, text: l.text, size: end - start, pages: l.pages}
+	section := &Log{name: l.name, again: l.again, text: l.text, size: end - start, pages: l.pages, seal: l.seal}
 	section.scanner.buffer = buffer{input: io.NewSectionReader(l.again, start, end-start), offset: start, line: line, hint: end, restarts: l.restarts}
 	return section
 }
@@ -125,12 +126,13 @@ func (l *Log) Stop() {
 	}
 }
 
-var errChanged = errors.New("the file changed while it was open")
-
 // Read returns scanned text again. It is safe to call while the scan goes on.
 func (l *Log) Read(offset int64, length int) (string, error) {
 	if l.text != "" {
 		return l.text[offset:][:length], nil
+	}
+	if l.seal != nil && l.seal.broken.Load() {
+		return "", errChanged
 	}
 	if text, cached := l.pages.read(l.again, offset, length); cached {
 		return text, nil

@@ -51,7 +51,11 @@ output is not a terminal. Alone, it lists the recent logs of your coding agents.
 			if err != nil {
 				return err
 			}
-			return cmp.Or(show(job, screen), f.finish())
+			err = cmp.Or(show(job, screen), f.finish())
+			if len(job.Inputs) > 0 && job.Inputs[0].Name == inputs.StdinName {
+				ui.OutlastProducer()
+			}
+			return err
 		},
 	}
 	f.addReading(command)
