@@ -22,6 +22,7 @@ var misplacements = map[trace.Placement]struct {
 	trace.AfterMessage: {"after another message", "A message was added to the history while the tool was still running, or between two results."},
 	trace.AfterText:    {"after text in its message", "Text, such as a reminder, was put at the start of the message that holds the results."},
 	trace.Apart:        {"in another message than the rest of its batch", "Each result was appended as a message of its own."},
+	trace.BeforeText:   {"before text while a server tool is still open", "Text, such as a reminder, was sent with the results. That ends the assistant's turn before the provider's own tool has finished."},
 }
 
 func checkPlacements(p *pass, turn *trace.Turn) {
@@ -36,11 +37,15 @@ func checkPlacements(p *pass, turn *trace.Turn) {
 			if next := nextMessage(t, turn); next != nil && (result.Placement == trace.AfterMessage || result.Placement == trace.AfterText) {
 				evidence = append(evidence, turnEvidence(t, next))
 			}
-			return Explanation{
+			e := Explanation{
 				Message:  fmt.Sprintf("The result of %s stands %s, which this format forbids.", nameCall(t, call), how.where),
 				Evidence: append(evidence, resultEvidence(t, result)),
 				Cause:    how.cause,
 			}
+			if result.Placement == trace.BeforeText {
+				e.Fix = serverToolFix
+			}
+			return e
 		})
 	}
 }

@@ -19,10 +19,14 @@ const (
 	neverAnswered  Pattern = "never answered"
 	overdue        Pattern = "no result within the timeout"
 	siblingDoubled Pattern = "a sibling answered twice"
+	serverToolOpen Pattern = "server tool left open"
+
+	serverToolFix = "Send nothing but results until the provider has answered its own call, or take that call out of the history."
 )
 
 var missingCauses = map[Pattern]string{
 	neverAnswered:  "The run was interrupted or the tool raised an error, and nothing was written in place of the result.",
+	serverToolOpen: "The provider runs this tool, and the user spoke before it had finished, or its result was dropped from the history.",
 	siblingDoubled: "A sibling was answered twice, so this call's result probably carries the wrong ID, as when IDs are looked up by tool name.",
 }
 
@@ -43,6 +47,9 @@ func checkMissingResults(p *pass, turn *trace.Turn) {
 		if orphan == nil {
 			pattern = batchPattern
 		}
+		if call.Has(trace.ProviderRun) {
+			orphan, pattern = nil, serverToolOpen
+		}
 		p.report(Finding{Place: call.Place, Call: call, Pattern: pattern}, func() Explanation {
 			e := Explanation{
 				Message:  fmt.Sprintf("The request was sent with no result for %s.", nameCall(t, call)),
@@ -51,6 +58,9 @@ func checkMissingResults(p *pass, turn *trace.Turn) {
 			}
 			if pattern == neverAnswered && len(turn.Results) > 0 {
 				e.Cause = "The harness answered only part of the batch: it stopped at the first call or failure, or dropped a slow one."
+			}
+			if pattern == serverToolOpen {
+				e.Fix = serverToolFix
 			}
 			if orphan != nil {
 				e.Evidence = append(e.Evidence, resultEvidence(t, orphan))

@@ -224,6 +224,7 @@ const (
 	AfterMessage
 	AfterText
 	Apart
+	BeforeText // text follows it, while a call that the provider runs is still open
 )
 
 // Time is nanoseconds since the Unix epoch. Zero is unknown.

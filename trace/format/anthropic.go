@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -88,6 +89,47 @@ func decodeAnthropicBlock(block tape.Value, out *message) {
 	default:
 		sayBlock(out, block)
 	}
+}
+
+// requireServerCalls holds a server tool's result to its call, in a history that the log has from its start.
+func (th *thread) requireServerCalls(m *message) {
+	turns := th.Trace().Turns
+	if len(turns) == 0 || turns[0].Role == trace.Assistant {
+		return
+	}
+	for i := range m.parts {
+		m.parts[i].unseen = false
+	}
+}
+
+// endServerCalls follows a user's message. Anything in it but results ends the assistant's turn,
+// which Anthropic refuses while a server tool is still open.
+func (th *thread) endServerCalls() {
+	t := th.Trace()
+	last := len(t.Turns) - 1
+	if last < 1 || t.Turns[last].Role != trace.User {
+		return
+	}
+	answer := lastClientResult(t.Turns[last-1])
+	for _, call := range t.Calls[th.ended:] {
+		switch {
+		case !call.Has(trace.ProviderRun) || call.Has(trace.Deferred) || call.Status() != trace.Pending:
+		case answer == nil:
+			th.Settle(call, trace.Missing)
+		case answer.Placement == trace.InPlace:
+			answer.Placement = trace.BeforeText
+		}
+	}
+	th.ended = len(t.Calls)
+}
+
+func lastClientResult(turn *trace.Turn) *trace.Result {
+	for _, result := range slices.Backward(turn.Results) {
+		if result.Call != nil && !result.Call.Has(trace.ProviderRun) {
+			return result
+		}
+	}
+	return nil
 }
 
 func addAnthropicChunk(chunk tape.Value, s *streamed) {

@@ -69,7 +69,12 @@ func (r *codexReader) readHeader(line tape.Value) {
 func (r *codexReader) readItem(line tape.Value) {
 	m := &r.message
 	m.reset(line)
-	if decodeResponsesItem(line.Get("payload"), m); m.isEmpty() {
+	if item := line.Get("payload"); isNamedOutput(item) {
+		decodeInjectedPrompt(item, m)
+	} else {
+		decodeResponsesItem(item, m)
+	}
+	if m.isEmpty() {
 		if m.unknown {
 			r.add(m, trace.NoMessage, "")
 		}

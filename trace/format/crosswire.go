@@ -32,7 +32,7 @@ var crosswirePromises = trace.Promises{CompletionOrder: true, Overlap: true}
 // The names that the format gives to the model's values. They are stored in users' files: add, but never change.
 var (
 	pairingNames   = []string{trace.ByID: "id", trace.Inferred: "inferred", trace.Guessed: "guessed", trace.Orphan: "orphan", trace.Earlier: "earlier"}
-	placementNames = []string{trace.InPlace: "", trace.BeforeCall: "before-call", trace.AfterMessage: "after-message", trace.AfterText: "after-text", trace.Apart: "apart"}
+	placementNames = []string{trace.InPlace: "", trace.BeforeCall: "before-call", trace.AfterMessage: "after-message", trace.AfterText: "after-text", trace.Apart: "apart", trace.BeforeText: "before-text"}
 	traitNames     = map[string]trace.Traits{
 		"provider-run": trace.ProviderRun, "free-text": trace.FreeText, "unfinished": trace.Unfinished, "shared-id": trace.SharedID,
 		"merged": trace.Merged, "id-optional": trace.IDOptional, "deferred": trace.Deferred, "observed": trace.Observed,
@@ -168,6 +168,9 @@ func statusOfLine(line tape.Value, absent trace.Status) (trace.Status, error) {
 
 func (c *crosswireTrace) readCall(line tape.Value, place trace.Place, at trace.Time) error {
 	outcome, err := statusOfLine(line, trace.Pending)
+	if line.Get("status").Str() == trace.Missing.String() {
+		outcome, err = trace.Missing, nil
+	}
 	if err != nil {
 		return err
 	} else if !line.Has("tool") {

@@ -125,11 +125,19 @@ func (th *thread) appendNews(d *dialect, o outline, from int) {
 			promises.OneMessage = false
 			th.readEcho(o, at, taken)
 		default:
+			if echoing {
+				th.excuseDropped(taken)
+			}
 			echoing = false
 			th.append(th.decode(d, m.value), at)
 		}
 	}
 	th.count = len(messages)
+}
+
+// excuseDropped excuses the provider's own calls that the client left out of its copy of the response.
+func (th *thread) excuseDropped(taken map[*trace.Call]bool) {
+	th.excuse(slices.DeleteFunc(slices.Clone(th.replied), func(call *trace.Call) bool { return taken[call] || !call.Has(trace.ProviderRun) }))
 }
 
 func (th *thread) isLateEcho(resent *part, taken map[*trace.Call]bool) bool {

@@ -85,6 +85,8 @@ type request struct {
 	// previous names the response whose history the server holds, and held is set whenever it holds any.
 	previous string
 	held     bool
+	// page marks a listing of stored items, and hasMore one that the server cut short.
+	page, hasMore bool
 	// snapshot marks a history that is saved again as it grows, and id is its conversation's name.
 	snapshot bool
 	id       string

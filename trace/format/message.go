@@ -17,8 +17,8 @@ type message struct {
 	parts []part
 	// unknown marks JSON that stands among messages and is none.
 	unknown bool
-	// refersBack marks a stand-in for history that the server holds.
-	refersBack bool
+	// refersBack marks a stand-in for history that the server holds, and hidesCalls one that may stand for a call or a result.
+	refersBack, hidesCalls bool
 	// fragment marks a piece of a streamed response, which the next piece goes on with.
 	fragment bool
 }

@@ -59,7 +59,7 @@ func addOpenAIChunk(chunk tape.Value, s *streamed) {
 		for _, call := range delta.Get("tool_calls").Items() {
 			addOpenAICallPiece(call, call.Get("function"), s)
 		}
-		if legacy := delta.Get("function_call"); legacy.Exists() {
+		if legacy := delta.Get("function_call"); isFilledIn(legacy) {
 			addOpenAICallPiece(legacy, legacy, s).traits |= trace.IDOptional
 		}
 		if isSet(choice.Get("finish_reason")) {
@@ -148,14 +148,24 @@ func decodeOpenAIAssistant(m tape.Value, out *message) {
 	for _, call := range calls.Items() {
 		decodeOpenAICall(call, out)
 	}
-	if legacy := m.Get("function_call"); legacy.Exists() && !calls.At(0).Exists() {
+	if legacy := m.Get("function_call"); isFilledIn(legacy) && !calls.At(0).Exists() {
 		out.call(legacy, "", legacy.Get("name").Str(), legacy.Get("arguments")).traits = trace.IDOptional
 	}
 }
 
+// isFilledIn tells a call from the object of empty strings that some servers write in every reply.
+func isFilledIn(call tape.Value) bool {
+	for _, value := range call.Members() {
+		if isSet(value) {
+			return true
+		}
+	}
+	return call.Kind() == tape.String && isSet(call)
+}
+
 func decodeOpenAICall(call tape.Value, out *message) {
 	id := call.Get("id").Text()
-	if custom := call.Get("custom"); custom.Exists() {
+	if custom := call.Get("custom"); isFilledIn(custom) {
 		out.call(call, id, custom.Get("name").Str(), custom.Get("input")).traits = trace.FreeText
 		return
 	}

@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -17,6 +18,9 @@ var openAIResponses = &dialect{
 	claims:      claimsResponsesItem,
 	decode:      decodeResponsesItem,
 	request: func(body tape.Value) request {
+		if body.Get("object").Str() == "list" && body.Has("has_more") {
+			return request{history: body.Get("data"), held: true, page: true, hasMore: body.Get("has_more").Bool()}
+		}
 		input, previous := body.Get("input"), body.Get("previous_response_id").Str()
 		// Embeddings and speech take a model and a string too.
 		if input.Kind() == tape.String && !body.First("tools", "instructions", "previous_response_id", "conversation").Exists() {
@@ -52,7 +56,9 @@ func claimsResponsesItem(item tape.Value) confidence {
 	switch kind := item.Get("type").Str(); {
 	case item.Kind() == tape.String:
 		return plausible
-	case isResponsesOutput(kind) && item.Has("call_id"), kind == "item_reference":
+	case isResponsesOutput(kind) && item.Has("call_id"), kind == "item_reference", isInjectedPrompt(item):
+		return certain
+	case kind == "program" && item.Has("call_id"), kind == "compaction" && item.Has("encrypted_content"):
 		return certain
 	case kind == "function_call" || kind == "custom_tool_call":
 		if item.Has("name") && (item.Has("arguments") || item.Has("input")) {
@@ -71,7 +77,25 @@ func claimsResponsesItem(item tape.Value) confidence {
 }
 
 func isResponsesOutput(kind string) bool {
-	return strings.HasSuffix(kind, "_call_output") || kind == "tool_search_output"
+	return strings.HasSuffix(kind, "_call_output") || kind == "tool_search_output" || kind == "program_output"
+}
+
+func isResponsesCall(kind string) bool { return strings.HasSuffix(kind, "_call") || kind == "program" }
+
+// isNamedOutput spots an output that has a name in place of a call's ID.
+func isNamedOutput(item tape.Value) bool {
+	return item.Get("type").Str() == "function_call_output" && !item.First("call_id", "callId").Exists() && item.Get("name").Exists()
+}
+
+// isInjectedPrompt spots how Codex lets an automation or another thread speak: by an output that answers no call.
+// Its own ID or namespace tells it from a result that a harness wrote without the ID of its call.
+func isInjectedPrompt(item tape.Value) bool {
+	return isNamedOutput(item) && (item.Has("id") || item.Has("namespace"))
+}
+
+func decodeInjectedPrompt(item tape.Value, out *message) {
+	out.role = trace.System
+	sayContent(out, item.Get("output"))
 }
 
 func decodeResponsesItems(items tape.Value, out *message) {
@@ -89,9 +113,11 @@ func decodeResponsesItem(item tape.Value, out *message) {
 	case item.Kind() == tape.String:
 		out.role = trace.User
 		out.say(textPart, item)
+	case isResponsesOutput(kind) && isInjectedPrompt(item):
+		decodeInjectedPrompt(item, out)
 	case isResponsesOutput(kind):
 		out.role = trace.Tool
-		output := item.First("output", "tools")
+		output := item.First("output", "tools", "result")
 		result := out.result(item, item.First("call_id", "id").Text(), blocksBody(output), statusOfPayload(output))
 		if item.Get("status").Str() == "failed" || exitFailed(output.At(0).Get("outcome").Get("exit_code")) {
 			result.status = trace.Error
@@ -100,14 +126,17 @@ func decodeResponsesItem(item tape.Value, out *message) {
 		if kind == "tool_search_output" && !item.Get("call_id").Exists() {
 			result.id, result.tool, result.unseen = "", "tool_search", true
 		}
-	case strings.HasSuffix(kind, "_call"):
+	case isResponsesCall(kind):
 		decodeResponsesCall(item, kind, out)
 	case kind == "reasoning":
 		for _, summary := range item.Get("summary").Items() {
 			out.say(reasoningPart, summary.Get("text"))
 		}
-	case kind == "item_reference", kind == "compaction":
-		out.refersBack = true
+	case kind == "item_reference":
+		prefix, _, _ := strings.Cut(item.Get("id").Str(), "_")
+		out.refersBack, out.hidesCalls = true, prefix != "rs" && prefix != "msg"
+	case kind == "compaction":
+		out.refersBack, out.hidesCalls = true, true
 	case item.Has("role") || kind == "":
 		if out.setRole(item.Get("role").Str()) {
 			sayContent(out, item.Get("content"))
@@ -125,16 +154,26 @@ func decodeResponsesCall(item tape.Value, kind string, out *message) {
 	if kind != "function_call" {
 		call.traits = trace.FreeText
 	}
-	if kind == "function_call" || item.Get("call_id").Exists() || kind == "custom_tool_call" {
+	if !isRunByProvider(kind, call.id) {
 		return
 	}
-	call.id, call.traits = item.Get("id").Str(), call.traits|trace.ProviderRun|trace.IDOptional
+	call.id, call.traits = cmp.Or(call.id, item.Get("id").Str()), call.traits|trace.ProviderRun|trace.IDOptional
 	failed := isSet(item.Get("error")) || state == "failed"
 	if outcome := item.First("output", "outputs", "results", "error"); outcome.Exists() {
 		out.answer(len(out.parts)-1, valueBody(outcome), errorIf(failed))
 	} else if failed || state == "completed" && kind != "tool_search_call" {
 		call.status = errorIf(failed)
 	}
+}
+
+// hostedCalls are the kinds of call that the provider runs, even where it gives them a call ID.
+var hostedCalls = []string{"program", "web_search_call", "x_search_call", "file_search_call", "code_interpreter_call", "image_generation_call", "mcp_call"}
+
+func isRunByProvider(kind, callID string) bool {
+	if kind == "function_call" || kind == "custom_tool_call" {
+		return strings.HasPrefix(callID, "xs_call") // xAI's searches of X
+	}
+	return callID == "" || slices.Contains(hostedCalls, kind)
 }
 
 // addResponsesChunk takes each item once, from the last of the events that state it.
@@ -162,7 +201,7 @@ func addResponsesChunk(chunk tape.Value, s *streamed) {
 		if p := s.byKey[key]; p != nil && strings.HasSuffix(kind, "_call") {
 			p.text = append(p.text[:0], item.Get("arguments").Text()...)
 			s.finishCall(key)
-		} else if strings.HasSuffix(kind, "_call") || isResponsesOutput(kind) {
+		} else if isResponsesCall(kind) || isResponsesOutput(kind) {
 			s.addWhole("", item, decodeResponsesItem)
 		}
 	case "completed", "incomplete", "failed", "done":

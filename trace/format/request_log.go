@@ -86,6 +86,9 @@ func (r *reader) readRequest(x *exchange) *thread {
 	th.appendNews(x.dialect, o, from)
 	th.date(turns, x.time)
 	th.closeRequest(x.sent)
+	if x.request.page {
+		th.closePage(x.request.hasMore)
+	}
 	th.held = false
 	th.folding = folding{arguments: th.arguments}
 	for _, m := range o.messages {

@@ -2,6 +2,7 @@ package format
 
 import (
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -20,6 +21,8 @@ type thread struct {
 	count int
 	// held reports that the server holds history that the log may not.
 	held bool
+	// ended counts the calls that were made before the user last spoke.
+	ended int
 	folding
 }
 
@@ -48,7 +51,13 @@ func (th *thread) decode(d *dialect, m tape.Value) *message {
 }
 
 func (th *thread) append(m *message, index int) {
-	th.held = th.held || m.refersBack
+	if m.hidesCalls {
+		th.held = true
+		th.excuse(th.lastBatch())
+	}
+	if th.dialect == anthropic {
+		th.requireServerCalls(m)
+	}
 	if m.role != trace.Assistant || !th.dialect.mergesRoles && !m.fragment {
 		th.key = ""
 	} else if th.key == "" {
@@ -67,6 +76,30 @@ func (th *thread) append(m *message, index int) {
 		}
 	}
 	th.add(m, index, th.key)
+	if th.dialect == anthropic && m.role == trace.User {
+		th.endServerCalls()
+	}
+}
+
+// excuse says of unanswered calls that the log need not hold their results.
+func (th *thread) excuse(calls []*trace.Call) {
+	for _, call := range calls {
+		if call.Status() == trace.Pending {
+			th.Defer(call, true)
+		}
+	}
+}
+
+// closePage ends a listing of stored items. The results of the batch at either end may be on another page.
+func (th *thread) closePage(hasMore bool) {
+	t := th.Trace()
+	t.Promises.JoinedMidway = true
+	if !hasMore || len(t.Calls) == 0 {
+		return
+	}
+	for _, call := range slices.Concat(t.Calls[0].Turn.Calls, th.lastBatch()) {
+		th.Defer(call, call.Result == nil)
+	}
 }
 
 // instruct adds the instructions that a request gives apart from its history.
