@@ -33,6 +33,7 @@ var missingCauses = map[Pattern]string{
 func checkMissingResults(p *pass, turn *trace.Turn) {
 	t := p.trace
 	var batchPattern Pattern
+	_, orphans := nearMatches(turn)
 	for _, call := range turn.Calls {
 		if call.Has(trace.Expired) && call.Status() == trace.Timeout && call.Result == nil {
 			reportOverdue(p, call)
@@ -43,12 +44,11 @@ func checkMissingResults(p *pass, turn *trace.Turn) {
 		if batchPattern == "" {
 			batchPattern = missingPattern(turn)
 		}
-		orphan, pattern := intendedResult(call)
-		if orphan == nil {
-			pattern = batchPattern
-		}
+		orphan, pattern := orphans[call], batchPattern
 		if call.Has(trace.ProviderRun) {
 			orphan, pattern = nil, serverToolOpen
+		} else if orphan != nil {
+			pattern = damage(call, orphan)
 		}
 		p.report(Finding{Place: call.Place, Call: call, Pattern: pattern}, func() Explanation {
 			e := Explanation{

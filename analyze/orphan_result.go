@@ -23,15 +23,16 @@ const (
 
 func checkOrphans(p *pass, turn *trace.Turn) {
 	t := p.trace
+	intended, _ := nearMatches(turn)
 	for _, result := range turn.Results {
 		if result.Pairing != trace.Orphan || callMayBeInGap(t, turn, result) {
 			continue
 		}
-		meant, pattern := intendedCall(turn, result)
-		if meant == nil {
-			if pattern = unknownID; len(turn.Calls) == 0 {
-				pattern = callRemoved
-			}
+		meant, pattern := intended[result], unknownID
+		if meant != nil {
+			pattern = damage(meant, result)
+		} else if len(turn.Calls) == 0 {
+			pattern = callRemoved
 		}
 		p.report(Finding{Place: result.Place, Result: result, SourceCall: meant, Pattern: pattern}, func() Explanation {
 			id := quoteID(result.ID, result.NumericID)
