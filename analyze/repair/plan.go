@@ -8,7 +8,6 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/plain"
-	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/edit"
 )
@@ -24,44 +23,32 @@ type plan struct {
 	findings []*analyze.Finding
 	missing  map[*trace.Call]bool
 	restored map[*trace.Call]*trace.Result // orphans whose ID was mangled
-	orphans  []*trace.Result               // the others
-	reasons  map[*trace.Turn]string        // why a batch was left alone
+	orphans  map[*trace.Turn][]*analyze.Finding
+	faulty   map[*trace.Turn]bool  // it has an error or a warning
+	obstacle error                 // why the whole trace was left alone
+	reasons  map[*trace.Turn]error // why a batch was
 
-	changes, open, refused []Remark
+	changes, refused []Remark
 }
 
-func newPlan(t *trace.Trace, o Options, editor *edit.Editor) *plan {
+func newPlan(t *trace.Trace, findings []*analyze.Finding, o Options, editor *edit.Editor) *plan {
 	p := &plan{
-		Options: o, trace: t, editor: editor, findings: analyze.Check(t),
-		missing: map[*trace.Call]bool{}, restored: map[*trace.Call]*trace.Result{}, reasons: map[*trace.Turn]string{},
+		Options: o, trace: t, editor: editor, findings: findings,
+		missing: map[*trace.Call]bool{}, restored: map[*trace.Call]*trace.Result{}, orphans: map[*trace.Turn][]*analyze.Finding{},
+		faulty: map[*trace.Turn]bool{}, reasons: map[*trace.Turn]error{},
 	}
-	for _, f := range p.findings {
+	for _, f := range findings {
+		if f.Rule.Severity > analyze.Note {
+			p.faulty[f.Turn] = true
+		}
 		switch f.Rule.Name {
 		case "missing-result":
 			p.missing[f.Call] = true
 		case "orphan-result":
-			if meant := cmp.Or(p.callWithItemID(f), f.SourceCall); meant != nil && p.restored[meant] == nil {
-				p.restored[meant] = f.Result
-			} else {
-				p.orphans = append(p.orphans, f.Result)
-			}
+			p.orphans[f.Turn] = append(p.orphans[f.Turn], f)
 		}
 	}
 	return p
-}
-
-// callWithItemID is the unanswered call whose own item has the ID that an orphan claims, or nil.
-func (p *plan) callWithItemID(orphan *analyze.Finding) *trace.Call {
-	const searched = 200
-	for _, call := range orphan.Turn.Calls[:min(len(orphan.Turn.Calls), searched)] {
-		if call.Result != nil || orphan.Result.ID == "" {
-			continue
-		}
-		if item := tape.Parse(p.trace.Text(call.Place.Record)); item.Has("call_id") && item.Get("id").Str() == orphan.Result.ID {
-			return call
-		}
-	}
-	return nil
 }
 
 func name(call *trace.Call) string {
@@ -70,39 +57,75 @@ func name(call *trace.Call) string {
 
 func remark(at trace.Place, text string) Remark { return Remark{int(at.Line), text} }
 
-func (p *plan) carryOut() {
-	if reason := obstacle(p.trace); reason != "" {
-		if p.Order || p.Anchor || p.Open {
-			p.refused = append(p.refused, Remark{p.trace.Line, reason})
+// carryOut makes the changes, unless there is a reason to withhold them all.
+func (p *plan) carryOut(withheld error) {
+	isAsked := p.Order || p.Anchor || p.Open
+	lacksID := slices.Contains(edit.Formats(), p.trace.Format) && slices.ContainsFunc(p.trace.Results, lacksItsID)
+	if !isAsked && !lacksID && len(p.faulty) == 0 && !slices.ContainsFunc(p.trace.Calls, isOpen) {
+		return
+	}
+	p.obstacle = cmp.Or(withheld, p.editor.Obstacle(p.trace))
+	if p.obstacle != nil {
+		if isAsked || lacksID && len(p.faulty) == 0 {
+			p.refused = append(p.refused, Remark{p.trace.Line, p.obstacle.Error()})
 		}
 		return
 	}
-	for _, orphan := range p.orphans {
-		p.remove(orphan, fmt.Sprintf("removed the result for the ID %q, which no call has", plain.Excerpt(orphan.ID, 60)))
-	}
 	for _, turn := range p.trace.Turns {
-		if len(turn.Calls) > 0 && !turn.Rewound && isCertain(turn) {
-			p.answer(turn)
+		if !turn.Rewound {
+			p.refuse(turn, p.mendBatch(turn))
 		}
 	}
 }
 
-// isCertain reports that each call of a batch has an ID of its own, and each result a call that is no guess.
-func isCertain(turn *trace.Turn) bool {
-	return !slices.ContainsFunc(turn.Calls, func(c *trace.Call) bool { return c.ID == "" && !c.Has(trace.ProviderRun) || c.Has(trace.SharedID) }) &&
-		!slices.ContainsFunc(turn.Results, func(r *trace.Result) bool { return r.Pairing == trace.Guessed })
-}
-
-func (p *plan) remove(result *trace.Result, what string) {
-	if err := p.editor.Remove(p.trace, result); err != nil {
-		p.refused = append(p.refused, remark(result.Place, "a result cannot be removed: "+err.Error()))
-	} else {
-		p.changes = append(p.changes, remark(result.Place, what))
+// refuse notes why a change was not made, if there is a reason. The batch's findings give it, or else a remark of its own.
+func (p *plan) refuse(turn *trace.Turn, reason error) {
+	if reason == nil || p.reasons[turn] != nil {
+		return
+	}
+	p.reasons[turn] = reason
+	if !p.faulty[turn] {
+		p.refused = append(p.refused, remark(turn.Place, "a batch cannot be changed: "+reason.Error()))
 	}
 }
 
-func (p *plan) answer(turn *trace.Turn) {
-	batch, kept := edit.Batch{Turn: turn}, p.dropDuplicates(turn)
+func (p *plan) mendBatch(turn *trace.Turn) error {
+	if doubt := doubtAboutIDs(turn); doubt != nil {
+		p.reasons[turn] = doubt
+		return nil
+	}
+	strays, err := p.matchOrphans(turn)
+	if err != nil {
+		return err
+	}
+	kept, duplicates, err := p.chooseResults(turn)
+	if err != nil {
+		return err
+	}
+	// Nothing is removed from a batch that cannot be answered: it may be the answer.
+	err = p.answer(turn, kept)
+	if err != nil {
+		return err
+	}
+	for _, result := range strays {
+		p.remove(turn, result, fmt.Sprintf("removed the result for the ID %q, which no call has", plain.Excerpt(result.ID, 60)))
+	}
+	for _, result := range duplicates {
+		p.remove(turn, result, "removed one of two results for "+name(result.Call))
+	}
+	return nil
+}
+
+func (p *plan) remove(turn *trace.Turn, result *trace.Result, what string) {
+	err := p.editor.Remove(p.trace, result)
+	if err == nil {
+		p.changes = append(p.changes, remark(result.Place, what))
+	}
+	p.refuse(turn, err)
+}
+
+func (p *plan) answer(turn *trace.Turn, kept map[*trace.Call]*trace.Result) error {
+	batch := edit.Batch{Turn: turn}
 	var changes []Remark
 	for _, call := range turn.Calls {
 		if call.Has(trace.ProviderRun) {
@@ -110,26 +133,41 @@ func (p *plan) answer(turn *trace.Turn) {
 		}
 		if reply, needed := p.replyTo(call, cmp.Or(kept[call], p.restored[call]), &changes); needed {
 			batch.Replies = append(batch.Replies, reply)
-			batch.Gather = batch.Gather || reply.Result != nil && reply.Result.Placement != trace.InPlace
+			batch.Gather = batch.Gather || reply.Result != nil && mustMove(reply.Result)
 		}
 	}
-	if !slices.IsSortedFunc(batch.Replies, byPosition) {
-		if batch.Gather = batch.Gather || p.Order; p.Order {
-			changes = append(changes, remark(turn.Calls[0].Place, fmt.Sprintf("put the results of calls %d to %d in call order", turn.Calls[0].Issued, turn.Calls[len(turn.Calls)-1].Issued)))
-		} else {
-			slices.SortStableFunc(batch.Replies, byPosition)
-		}
+	switch {
+	case slices.IsSortedFunc(batch.Replies, byPosition):
+	case p.Order:
+		batch.Gather = true
+		changes = append(changes, remark(turn.Calls[0].Place, fmt.Sprintf("put the results of calls %d to %d in call order", turn.Calls[0].Issued, turn.Calls[len(turn.Calls)-1].Issued)))
+	default:
+		slices.SortStableFunc(batch.Replies, byPosition)
 	}
 	if changes == nil {
-		return
+		return nil
 	}
-	if err := p.editor.Answer(p.trace, batch); err != nil {
-		if p.reasons[turn] = err.Error(); !slices.ContainsFunc(p.findings, func(f *analyze.Finding) bool { return f.Turn == turn && f.Rule.Severity > analyze.Note }) {
-			p.refused = append(p.refused, remark(turn.Place, "a batch cannot be changed: "+err.Error()))
-		}
-		return
+	err := p.editor.Answer(p.trace, batch)
+	if err == nil {
+		p.changes = append(p.changes, changes...)
 	}
-	p.changes = append(p.changes, changes...)
+	return err
+}
+
+// mustMove reports a result that is not directly after its batch. One that text follows too soon is there already.
+func mustMove(result *trace.Result) bool {
+	return result.Placement != trace.InPlace && result.Placement != trace.BeforeText
+}
+
+// lacksItsID reports a result that the provider cannot pair, though no rule minds: only one call can be its own.
+func lacksItsID(result *trace.Result) bool {
+	call := result.Call
+	return call != nil && call.ID != "" && result.ID != call.ID && !call.Has(trace.ProviderRun)
+}
+
+// isOpen reports a call that the client has yet to answer, though the conversation did not go on without it.
+func isOpen(call *trace.Call) bool {
+	return call.Result == nil && call.Status() != trace.Missing && !call.Has(trace.ProviderRun) && !call.Turn.Rewound
 }
 
 // byPosition orders replies as they stand in the file, which is what the model reads, and new ones last.
@@ -149,47 +187,36 @@ func position(reply edit.Reply) int64 {
 }
 
 func (p *plan) replyTo(call *trace.Call, result *trace.Result, changes *[]Remark) (reply edit.Reply, needed bool) {
-	reply = edit.Reply{Call: call, Result: result, Failure: noResult, Anchor: p.Anchor}
+	reply = edit.Reply{Call: call, Result: result, Failure: noResult}
 	note := func(at trace.Place, text string) { *changes = append(*changes, remark(at, text)) }
 	switch {
-	case result == nil && (p.missing[call] || p.Open && call.Status() != trace.Missing):
+	case result == nil && (p.missing[call] || p.Open && isOpen(call) && !call.Has(trace.Deferred)):
 		note(call.Place, "added an error result for "+name(call))
+		reply.Anchor = p.anchors(call, nil)
 		return reply, true
-	case result == nil && call.Status() != trace.Missing:
-		p.open = append(p.open, remark(call.Place, name(call)+" is still open, or was interrupted"))
-		fallthrough
 	case result == nil:
 		return reply, false
 	case result.ID != call.ID:
 		note(result.Place, fmt.Sprintf("restored the ID of %s, in place of %q", name(call), plain.Excerpt(result.ID, 60)))
 	}
-	if result.Placement != trace.InPlace {
+	if mustMove(result) {
 		note(result.Place, "moved the result of "+name(call)+" to directly after its batch")
 	}
-	if reply.Anchor = p.Anchor && !edit.IsAnchored(p.trace.Text(result.Payload)); reply.Anchor {
+	reply.Anchor = p.anchors(call, result)
+	if reply.Anchor {
 		note(result.Place, "echoed the arguments in the result of "+name(call))
 	}
 	return reply, true
 }
 
-// dropDuplicates keeps one result for each call: the first, unless it is a failure that a later one makes good,
-// or a sibling has none. Then the IDs were mixed up, and the last result is the likeliest to be the call's own.
-func (p *plan) dropDuplicates(turn *trace.Turn) map[*trace.Call]*trace.Result {
-	kept := map[*trace.Call]*trace.Result{}
-	mixedUp := slices.ContainsFunc(turn.Calls, func(c *trace.Call) bool { return p.missing[c] && p.restored[c] == nil })
-	for _, result := range turn.Results {
-		call, dropped := result.Call, result
-		if call == nil {
-			continue
-		}
-		earlier := kept[call]
-		if earlier == nil || !call.Has(trace.ProviderRun) && (earlier.Status != trace.OK && result.Status == trace.OK ||
-			mixedUp && p.trace.Text(earlier.Payload) != p.trace.Text(result.Payload) && turn.Calls[0] != call) {
-			kept[call], dropped = result, earlier
-		}
-		if dropped != nil {
-			p.remove(dropped, "removed one of two results for "+name(call))
-		}
+// anchors decides whether a result gets an anchor, and leaves a remark if it should and cannot.
+func (p *plan) anchors(call *trace.Call, result *trace.Result) bool {
+	if !p.Anchor || result != nil && edit.IsAnchored(p.trace.Text(result.Payload)) {
+		return false
 	}
-	return kept
+	err := p.editor.CheckAnchor(p.trace, call, result)
+	if err != nil {
+		p.refused = append(p.refused, remark(call.Place, fmt.Sprintf("the result of %s cannot be anchored: %v", name(call), err)))
+	}
+	return err == nil
 }

@@ -3,13 +3,9 @@
 package repair
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/format/edit"
@@ -34,74 +30,68 @@ type Remark struct {
 type Outcome struct {
 	Text    string
 	Changes []Remark
-	// Unrepaired lists the errors and warnings that are left, and Open the calls that were left open.
+	// Unrepaired lists the errors, warnings and refusals that are left, and Open the calls that were left open.
 	Unrepaired, Open []Remark
 	Problems         []source.Problem
 }
 
 // Log repairs every trace in a log. It fails only if there is none.
+// A trace whose copy would have a fault that it did not have is left as it is.
 func Log(name, text string, o Options) (Outcome, error) {
-	// One change can uncover another, as when a restored result turns out to be misplaced.
-	const passes = 4
-	outcome := Outcome{Text: text}
-	for pass := 0; ; pass++ {
-		traces, problems := read(name, outcome.Text, o.Read)
-		if pass == 0 {
-			outcome.Problems = problems
-		}
-		if len(traces) == 0 && pass == 0 && problems != nil {
-			return outcome, problems[0]
-		}
-		editor, changes := edit.New(outcome.Text), []Remark(nil)
-		outcome.Unrepaired, outcome.Open = nil, nil
-		for _, t := range traces {
-			p := newPlan(t, o, editor)
-			p.carryOut()
-			changes, outcome.Unrepaired, outcome.Open = append(changes, p.changes...), append(outcome.Unrepaired, p.left()...), append(outcome.Open, p.open...)
-		}
-		edited := editor.Text()
-		if edited == outcome.Text || pass == passes {
+	original := read(name, text, o.Read)
+	if len(original.traces) == 0 && original.problems != nil {
+		return Outcome{Text: text, Problems: original.problems}, original.problems[0]
+	}
+	withheld := make([]error, len(original.traces))
+	for {
+		outcome, copied := mend(original, o, withheld)
+		if copied == original || !withholdHarm(original, copied, withheld) {
 			return outcome, nil
 		}
-		slices.SortStableFunc(changes, func(a, b Remark) int { return a.Line - b.Line })
-		outcome.Text, outcome.Changes = edited, append(outcome.Changes, changes...)
 	}
 }
 
-func read(name, text string, options format.Options) (traces []*trace.Trace, problems []source.Problem) {
+// version is the text of a log, original or edited, and what is found in it.
+type version struct {
+	name, text string
+	traces     []*trace.Trace
+	findings   [][]*analyze.Finding // by trace
+	problems   []source.Problem
+}
+
+func read(name, text string, options format.Options) *version {
+	v := &version{name: name, text: text}
 	format.Read(source.FromString(name, text), options, format.Hooks{
-		Begin:   func(t *trace.Trace) { traces = append(traces, t) },
-		Problem: func(p source.Problem) { problems = append(problems, p) },
+		Begin:   func(t *trace.Trace) { v.traces = append(v.traces, t) },
+		Problem: func(p source.Problem) { v.problems = append(v.problems, p) },
 	})
-	return traces, problems
+	for _, t := range v.traces {
+		v.findings = append(v.findings, analyze.Check(t))
+	}
+	return v
 }
 
-// obstacle says why nothing in a trace can be changed, or is empty.
-func obstacle(t *trace.Trace) string {
-	switch {
-	case !slices.Contains(edit.Formats(), t.Format):
-		return fmt.Sprintf("repair writes %s, and this is %s", strings.Join(edit.Formats(), ", "), plain.Line(t.Format))
-	case t.Folded:
-		return "this is a log of several requests: save the last one alone, and repair that"
-	}
-	return ""
-}
-
-// left words the findings that no edit removes, each with the reason.
-func (p *plan) left() []Remark {
-	remarks := p.refused
-	for _, f := range p.findings {
-		if f.Rule.Severity == analyze.Note {
-			continue
+// mend edits the traces that have no reason to be withheld, and returns the last version that it made.
+func mend(v *version, o Options, withheld []error) (Outcome, *version) {
+	// One change can uncover another, as when a restored result turns out to be misplaced.
+	const passes = 4
+	outcome := Outcome{Text: v.text, Problems: v.problems}
+	for pass := 0; len(v.traces) == len(withheld); pass++ {
+		editor, changes := edit.New(v.text, v.traces), []Remark(nil)
+		outcome.Unrepaired, outcome.Open = nil, nil
+		for i, t := range v.traces {
+			p := newPlan(t, v.findings[i], o, editor)
+			p.carryOut(withheld[i])
+			changes = append(changes, p.changes...)
+			outcome.Unrepaired = append(outcome.Unrepaired, p.left()...)
+			outcome.Open = append(outcome.Open, p.stillOpen()...)
 		}
-		reason := cmp.Or(obstacle(p.trace), p.reasons[f.Turn], "it takes a change to what the assistant said")
-		switch f.Rule.Name {
-		case "uncorrelated-result":
-			reason = "its call can only be guessed"
-		case "swapped-result":
-			reason = "only the harness can tell whose payload it is"
+		if changes == nil || pass == passes {
+			break
 		}
-		remarks = append(remarks, Remark{int(f.Place.Line), fmt.Sprintf("%s (%s) [%s]", f.Explain().Message, reason, f.Rule.Name)})
+		slices.SortStableFunc(changes, func(a, b Remark) int { return a.Line - b.Line })
+		outcome.Text, outcome.Changes = editor.Text(), append(outcome.Changes, changes...)
+		v = read(v.name, outcome.Text, o.Read)
 	}
-	return remarks
+	return outcome, v
 }

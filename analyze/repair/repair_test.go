@@ -265,7 +265,7 @@ func TestRepairs(t *testing.T) {
 			log:  "[" + fmt.Sprintf(item, "p") + fmt.Sprintf(item, "q") + `{"type":"function_call_output","call_id":"fc_q","output":"Q"},{"type":"function_call_output","call_id":"fc_p","output":"P"}]`,
 			want: `"call_id":"call_xq","output":"Q"},{"type":"function_call_output","call_id":"call_xp"`,
 		},
-		"a repr is not edited":    {log: `[{'role': 'tool', 'tool_call_id': '1', 'content': 'x'}]`, want: "not plain JSON"},
+		"a repr is not edited":    {log: `[{'role': 'user', 'content': 'Hi'}, {'role': 'tool', 'tool_call_id': '1', 'content': 'x'}]`, want: "not plain JSON"},
 		"nor is another format":   {log: `{"contents":[{"role":"user","parts":[{"functionResponse":{"name":"a"}}]}]}`, want: "this is gemini"},
 		"nor a log of requests":   {log: `{"model":"m","messages":[` + call + "]}\n" + `{"model":"m","messages":[` + call + `,{"role":"user","content":"Hi"}]}`, want: "several requests"},
 		"nor the model's own IDs": {log: "[" + strings.Replace(call, `"1"`, `""`, 1) + "]", want: "what the assistant said"},

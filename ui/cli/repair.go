@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -27,10 +29,11 @@ func repairCommand() *cobra.Command {
 		Short: "Write a history that the provider accepts",
 		Long: `Write a copy of a history with an error result for each unanswered call, orphans
 and duplicates removed, misplaced results moved and mangled IDs restored. All
-else stays byte for byte, and every change is listed on standard error.
+else stays byte for byte, and every change is listed on standard error. Where
+it cannot be sure that a change does no harm, it makes none and says why.
 
 It reads OpenAI chat and Responses, Anthropic, Claude Code and Codex. The exit
-code is 1 if an error or warning is left, 2 if input could not be read, else 0.`,
+code is 1 if a fault is left, 2 if input could not be read, else 0.`,
 		Example: `  crosswire repair session.jsonl -o repaired.jsonl
   crosswire repair --order --anchor request.json > retry.json`,
 		Args: takes(cobra.MaximumNArgs(1)),
@@ -95,24 +98,39 @@ func writeLog(out destination, text string) error {
 }
 
 func tellOutcome(name string, outcome repair.Outcome) error {
-	list := func(remarks []repair.Remark, where, before, after string) {
+	list := func(remarks []repair.Remark, where, before string) {
 		for _, r := range remarks {
-			printLine(os.Stderr, fmt.Sprintf("%s:%d: %s%s%s", plain.Line(where), r.Line, before, r.Text, after))
+			printLine(os.Stderr, fmt.Sprintf("%s:%d: %s%s", plain.Line(where), r.Line, before, r.Text))
 		}
 	}
 	var told problems
 	for _, p := range outcome.Problems {
 		told.tell(p)
 	}
-	list(outcome.Changes, name, "", "")
+	list(outcome.Changes, name, "")
 	if len(outcome.Changes) > 0 {
 		name = "<copy>"
 	}
-	list(outcome.Open, name, "left alone: ", "; --close answers it")
-	list(outcome.Unrepaired, name, "not repaired: ", "")
-	fmt.Fprintf(os.Stderr, "%s made, %d left unrepaired.\n", plain.Count(len(outcome.Changes), "change"), len(outcome.Unrepaired))
+	list(outcome.Open, name, "left alone: ")
+	list(outcome.Unrepaired, name, "not repaired: ")
+	fmt.Fprintf(os.Stderr, "%s made, %s.\n", plain.Count(len(outcome.Changes), "change"), whatIsLeft(outcome))
 	if len(outcome.Unrepaired) > 0 {
 		return found
 	}
 	return told.verdict(1)
+}
+
+// whatIsLeft says "0 left" only of a history that was read whole and has nothing open.
+func whatIsLeft(outcome repair.Outcome) string {
+	var left []string
+	if n := len(outcome.Unrepaired); n > 0 {
+		left = append(left, fmt.Sprintf("%d left unrepaired", n))
+	}
+	if n := len(outcome.Open); n > 0 {
+		left = append(left, plain.Count(n, "call")+" left open")
+	}
+	if len(outcome.Problems) > 0 {
+		left = append(left, "part of the input not read")
+	}
+	return cmp.Or(strings.Join(left, ", "), "0 left unrepaired")
 }

@@ -36,12 +36,16 @@ type spelling struct {
 	holder func(record tape.Value) tape.Value
 	// inBlocks marks results that are blocks of a user message.
 	inBlocks bool
-	// failure is an error result, given the record of its call, or empty if such a call can have none.
-	failure func(callRecord tape.Value, id, text string) string
+	// makesCalls and isResult tell a holder, or one of its blocks, that is written as the provider takes it.
+	makesCalls, isResult func(tape.Value) bool
+	// failure is an error result, given the JSON of its call, or empty if such a call can have none.
+	failure func(call tape.Value, id, text string) string
 	// wrap makes a record of results, given the record that it will follow.
 	wrap func(results []string, after tape.Value) string
 	// linked marks records that name their parent.
 	linked bool
+	// session marks an agent's own file, in which lines of bookkeeping name calls too.
+	session bool
 }
 
 var spellings = map[string]*spelling{
@@ -58,11 +62,13 @@ type Editor struct {
 	links   links
 
 	blocks map[*trace.Result]tape.Value
+	traces []*trace.Trace
+	unread map[string]int // the line of each ID that stands outside the calls and results; filled on demand
 }
 
-// New begins to edit the text that some traces were read from.
-func New(text string) *Editor {
-	return &Editor{text: text, records: map[int]*record{}, blocks: map[*trace.Result]tape.Value{}}
+// New begins to edit a text, given all the traces that were read from it.
+func New(text string, traces []*trace.Trace) *Editor {
+	return &Editor{text: text, traces: traces, records: map[int]*record{}, blocks: map[*trace.Result]tape.Value{}}
 }
 
 // Why a change cannot be made.
@@ -70,12 +76,25 @@ var (
 	errNotJSON  = errors.New("its message is not plain JSON in the file")
 	errResponse = errors.New("its call stands in a response, not in a history")
 	errNoResult = errors.New("a call of this kind has no error result")
+	errForeign  = errors.New("its calls or results are not written as the provider takes them, so they may be misread")
+	errNoID     = errors.New("it has no ID, so its call may be one that was not recognised")
+	errSaid     = errors.New("it is part of what the assistant said")
 )
 
 // Remove takes a result out.
 func (e *Editor) Remove(t *trace.Trace, result *trace.Result) error {
 	s := spellings[t.Format]
 	r, own, err := e.locate(t, s, result)
+	switch {
+	case err != nil:
+		return err
+	case r.holder.Get("role").Str() == "assistant":
+		return errSaid
+	case result.Call == nil && result.ID == "":
+		return errNoID
+	case result.Call == nil:
+		err = e.checkUnmentioned(t, result.ID)
+	}
 	if err == nil {
 		r.replace(own, "")
 	}
@@ -85,11 +104,9 @@ func (e *Editor) Remove(t *trace.Trace, result *trace.Result) error {
 // Answer gives a batch its replies. After an error nothing has changed.
 func (e *Editor) Answer(t *trace.Trace, b Batch) error {
 	s := spellings[t.Format]
-	last, err := e.recordAt(s, b.Turn.Calls[len(b.Turn.Calls)-1].Place)
+	last, err := e.recordOfCall(s, b.Turn.Calls[len(b.Turn.Calls)-1])
 	if err != nil {
 		return err
-	} else if strings.HasSuffix(strings.TrimRight(e.text[:last.start], " \t\r\n"), ":") && last.value.Has("role") && !e.startsLine(last) {
-		return errResponse
 	}
 	replies, err := e.spell(t, s, b)
 	if err != nil {
@@ -107,6 +124,31 @@ func (e *Editor) Answer(t *trace.Trace, b Batch) error {
 	return nil
 }
 
+// recordOfCall is the message that makes a call, if that is one of a history.
+func (e *Editor) recordOfCall(s *spelling, call *trace.Call) (*record, error) {
+	r, err := e.recordAt(s, call.Place)
+	if err != nil {
+		return nil, err
+	}
+	isMember := strings.HasSuffix(strings.TrimRight(e.text[:r.start], " \t\r\n"), ":") && !e.startsLine(r)
+	switch {
+	case isMember || !r.holder.Has("role") && !s.makesCalls(r.holder):
+		return nil, errResponse
+	case !s.makesCalls(r.holder):
+		return nil, errForeign
+	}
+	return r, nil
+}
+
+// CallJSON is the item or block that makes a call, or else its message. It is absent if that is not plain JSON.
+func (e *Editor) CallJSON(t *trace.Trace, call *trace.Call) tape.Value {
+	r, err := e.recordAt(spellings[t.Format], call.Place)
+	if err != nil {
+		return tape.Value{}
+	}
+	return r.callWithID(call.ID)
+}
+
 // spelled is a reply as JSON, and where it stands now if it is not new.
 type spelled struct {
 	json   string
@@ -118,27 +160,37 @@ type spelled struct {
 func (e *Editor) spell(t *trace.Trace, s *spelling, b Batch) ([]*spelled, error) {
 	var replies []*spelled
 	for _, reply := range b.Replies {
-		var next spelled
-		var err error
-		if reply.Result != nil {
-			if next.record, next.own, err = e.locate(t, s, reply.Result); err != nil {
-				return nil, err
-			}
-			if next.json = next.own.Raw(); reply.Result.ID != reply.Call.ID {
-				next.json = tape.With(next.json, s.idKey, tape.Quote(reply.Call.ID))
-			}
-		} else if from, err := e.recordAt(s, reply.Call.Place); err != nil {
+		next, err := e.spellReply(t, s, reply)
+		if err != nil {
 			return nil, err
-		} else if next.json = s.failure(from.value, tape.Quote(reply.Call.ID), tape.Quote(reply.Failure)); next.json == "" {
-			return nil, errNoResult
 		}
 		if reply.Anchor {
 			payload := tape.Parse(next.json).Get(s.payloadKey)
 			next.json = tape.With(next.json, s.payloadKey, anchored(payload, s.textType, reply.Call.Tool, t.Text(reply.Call.Arguments)))
 		}
-		replies = append(replies, &next)
+		replies = append(replies, next)
 	}
 	return replies, nil
+}
+
+func (e *Editor) spellReply(t *trace.Trace, s *spelling, reply Reply) (*spelled, error) {
+	id := tape.Quote(reply.Call.ID)
+	if reply.Result == nil {
+		json := s.failure(e.CallJSON(t, reply.Call), id, tape.Quote(reply.Failure))
+		if json == "" {
+			return nil, errNoResult
+		}
+		return &spelled{json: json}, e.checkUnmentioned(t, reply.Call.ID)
+	}
+	r, own, err := e.locate(t, s, reply.Result)
+	if err != nil {
+		return nil, err
+	}
+	json := own.Raw()
+	if reply.Result.ID != reply.Call.ID {
+		json = tape.With(json, s.idKey, id)
+	}
+	return &spelled{json: json, record: r, own: own}, nil
 }
 
 // keepInPlace changes the results that exist where they stand, and returns the last record of the batch.
@@ -156,12 +208,16 @@ func (e *Editor) keepInPlace(s *spelling, turn *trace.Turn, replies []*spelled, 
 			e.links.join(turn, reply.record)
 		}
 	}
+	if !s.inBlocks || s.linked || lastReply == nil {
+		return last
+	}
+	blocks := []string{lastReply.json}
 	for _, reply := range replies {
-		if !reply.placed && s.inBlocks && !s.linked && lastReply != nil {
-			lastReply.json, reply.placed = lastReply.json+last.blockSeparator()+reply.json, true
-			last.replace(lastReply.own, lastReply.json)
+		if !reply.placed {
+			blocks, reply.placed = append(blocks, reply.json), true
 		}
 	}
+	last.replace(lastReply.own, strings.Join(blocks, last.blockSeparator()))
 	return last
 }
 

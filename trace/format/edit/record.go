@@ -20,15 +20,35 @@ type record struct {
 	front     []string              // blocks to put first
 	followers []string              // records to put after it
 	edited    string                // all of it, once its links are changed too
+	calls     map[string]tape.Value // its blocks by ID, filled on demand
 }
 
 func (e *Editor) recordAt(s *spelling, place trace.Place) (*record, error) {
 	start, length := place.Record.Bounds()
 	r := e.parse(s, int(start))
-	if r == nil || len(r.value.Raw()) != length || !r.holder.Has("role") && !r.holder.Has("type") {
+	switch {
+	case r == nil || len(r.value.Raw()) != length:
 		return nil, errNotJSON
+	case r.holder.Has("role") || r.holder.Has("type"):
+		return r, nil
+	case r.holder.Has("output") || r.holder.Has("choices"):
+		return nil, errResponse
 	}
-	return r, nil
+	return nil, errNotJSON
+}
+
+// callWithID is the block that has the ID, or else the holder.
+func (r *record) callWithID(id string) tape.Value {
+	if !r.content().Exists() {
+		return r.holder
+	}
+	if r.calls == nil {
+		r.calls = map[string]tape.Value{}
+		for _, block := range r.content().Items() {
+			r.calls[block.Get("id").Text()] = block
+		}
+	}
+	return r.calls[id]
 }
 
 func (e *Editor) parse(s *spelling, start int) *record {
@@ -63,7 +83,13 @@ func (r *record) takesResults() bool {
 	return r.content().Exists() && r.holder.Get("role").Str() == "user"
 }
 
-func (r *record) holdsOnly(own tape.Value) bool { return own == r.holder || r.content().Len() == 1 }
+func (r *record) holdsOnly(own tape.Value) bool {
+	return own == r.holder || !r.content().At(1).Exists()
+}
+
+func (r *record) isUntouched() bool {
+	return r.changes == nil && r.front == nil && r.followers == nil && r.edited == ""
+}
 
 func (r *record) replace(own tape.Value, json string) {
 	if r.changes == nil {
@@ -130,6 +156,9 @@ func (e *Editor) Text() string {
 	at := 0
 	for _, start := range slices.Sorted(maps.Keys(e.records)) {
 		r := e.records[start]
+		if r.isUntouched() {
+			continue
+		}
 		out, at = append(out, e.text[at:start]...), r.end()
 		if json := r.result(); json != "" {
 			out = append(out, json...)
