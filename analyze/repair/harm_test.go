@@ -156,6 +156,13 @@ func TestRepairsBesideTheRefusals(t *testing.T) {
 	}
 }
 
+func TestACallWithNoErrorResultHoldsUpNoOther(t *testing.T) {
+	outcome := repaired(t, list(`{"type":"shell_call","call_id":"sh"}`, callItem("call_gate"), outputItem("call_old"), ask), repair.Options{})
+	if len(outcome.Changes) != 1 || !strings.Contains(outcome.Text, "call_old") || !strings.Contains(fmt.Sprint(outcome.Unrepaired), "has no error result") {
+		t.Errorf("got %+v", outcome)
+	}
+}
+
 func TestOneConversationIsWithheldAndTheOthersAreRepaired(t *testing.T) {
 	refused := list(ask, chatCalls("k3Jd8Lm2Q"), ask)
 	outcome := repaired(t, lines(refused, list(ask, chatCalls("call_gate"), ask)), repair.Options{})

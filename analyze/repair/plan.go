@@ -102,10 +102,9 @@ func (p *plan) mendBatch(turn *trace.Turn) error {
 	if err != nil {
 		return err
 	}
-	// Nothing is removed from a batch that cannot be answered: it may be the answer.
-	err = p.answer(turn, kept)
-	if err != nil {
-		return err
+	p.refuse(turn, p.answer(turn, kept))
+	if p.reasons[turn] != nil {
+		return nil // Nothing is removed from a batch that is not answered in full: it may be the answer.
 	}
 	for _, result := range strays {
 		p.remove(turn, result, fmt.Sprintf("removed the result for the ID %q, which no call has", plain.Excerpt(result.ID, 60)))
@@ -191,6 +190,10 @@ func (p *plan) replyTo(call *trace.Call, result *trace.Result, changes *[]Remark
 	note := func(at trace.Place, text string) { *changes = append(*changes, remark(at, text)) }
 	switch {
 	case result == nil && (p.missing[call] || p.Open && isOpen(call) && !call.Has(trace.Deferred)):
+		if err := p.editor.CheckFailure(p.trace, call); err != nil {
+			p.refuse(call.Turn, err)
+			return reply, false
+		}
 		note(call.Place, "added an error result for "+name(call))
 		reply.Anchor = p.anchors(call, nil)
 		return reply, true

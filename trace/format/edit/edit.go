@@ -23,7 +23,7 @@ type Batch struct {
 // Reply is a result under its call's ID.
 type Reply struct {
 	Call *trace.Call
-	// Result is nil for an error result that is to be made, which says Failure.
+	// Result is nil for an error result that is to be made, which says Failure. The call must pass CheckFailure.
 	Result  *trace.Result
 	Failure string
 	Anchor  bool // add the call's tool and arguments to the payload
@@ -124,6 +124,16 @@ func (e *Editor) Answer(t *trace.Trace, b Batch) error {
 	return nil
 }
 
+// CheckFailure says why a call cannot be given an error result, or is nil.
+func (e *Editor) CheckFailure(t *trace.Trace, call *trace.Call) error {
+	s := spellings[t.Format]
+	_, err := e.recordOfCall(s, call)
+	if err == nil && s.failure(e.CallJSON(t, call), `""`, `""`) == "" {
+		return errNoResult
+	}
+	return err
+}
+
 // recordOfCall is the message that makes a call, if that is one of a history.
 func (e *Editor) recordOfCall(s *spelling, call *trace.Call) (*record, error) {
 	r, err := e.recordAt(s, call.Place)
@@ -177,9 +187,6 @@ func (e *Editor) spellReply(t *trace.Trace, s *spelling, reply Reply) (*spelled,
 	id := tape.Quote(reply.Call.ID)
 	if reply.Result == nil {
 		json := s.failure(e.CallJSON(t, reply.Call), id, tape.Quote(reply.Failure))
-		if json == "" {
-			return nil, errNoResult
-		}
 		return &spelled{json: json}, e.checkUnmentioned(t, reply.Call.ID)
 	}
 	r, own, err := e.locate(t, s, reply.Result)
