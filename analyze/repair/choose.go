@@ -48,7 +48,7 @@ func (p *plan) matchOrphans(turn *trace.Turn) (strays []*trace.Result, err error
 		result := orphan.Result
 		meant := cmp.Or(byItemID[result.ID], orphan.SourceCall)
 		switch earlier := p.restored[meant]; {
-		case meant == nil || meant.Has(trace.ProviderRun) || earlier != nil && p.havePayloadInCommon(earlier, result):
+		case meant == nil || meant.Has(trace.ProviderRun) || earlier != nil && p.haveEqualPayloads(earlier, result):
 			strays = append(strays, result)
 		case earlier != nil:
 			return nil, errRivalry
@@ -74,7 +74,7 @@ func isAnotherItem(claimed, itemID string) bool {
 	return strings.HasPrefix(claimed, "fc_") && strings.HasPrefix(itemID, "fc_") && !strings.HasPrefix(itemID, claimed)
 }
 
-func (p *plan) havePayloadInCommon(a, b *trace.Result) bool {
+func (p *plan) haveEqualPayloads(a, b *trace.Result) bool {
 	return p.trace.Text(a.Payload) == p.trace.Text(b.Payload)
 }
 
@@ -88,7 +88,7 @@ func (p *plan) chooseResults(turn *trace.Turn) (kept map[*trace.Call]*trace.Resu
 		case call == nil:
 		case earlier == nil:
 			kept[call] = result
-		case siblingLacksOne && !p.havePayloadInCommon(earlier, result):
+		case siblingLacksOne && !p.haveEqualPayloads(earlier, result):
 			return nil, nil, errMixedUp
 		case earlier.Status != trace.OK && result.Status == trace.OK && !call.Has(trace.ProviderRun):
 			kept[call], duplicates = result, append(duplicates, earlier)

@@ -21,7 +21,7 @@ var (
 
 // withholdHarm gives a reason to each trace whose copy is worse than the original, and reports whether it gave any.
 func withholdHarm(original, copied *version, withheld []error) (harmed bool) {
-	before, after := edit.New(original.text, original.traces), edit.New(copied.text, copied.traces)
+	before, after := original.editor(), copied.editor()
 	isIntact := len(copied.traces) == len(original.traces) && len(copied.problems) <= len(original.problems) &&
 		(json.Valid([]byte(copied.text)) || !json.Valid([]byte(original.text)))
 	for i, t := range original.traces {

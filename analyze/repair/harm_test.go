@@ -116,11 +116,11 @@ func TestLogsThatMustNotBeChanged(t *testing.T) {
 
 		"an anchor on a screenshot": {
 			log:     list(`{"type":"computer_call","call_id":"c"}`, `{"type":"computer_call_output","call_id":"c","output":{"type":"computer_screenshot"}}`),
-			options: anchoring, reason: "allows no text",
+			options: anchoring, reason: "may refuse text",
 		},
 		"an anchor among search results": {
 			log:     list(says(toolUse("a")), user(`{"type":"tool_result","tool_use_id":"a","content":[{"type":"search_result"}]}`)),
-			options: anchoring, reason: "allows no text",
+			options: anchoring, reason: "may refuse text",
 		},
 		"an anchor that a program would read": {
 			log:     list(says(server, with(`"caller":{"type":"code_execution_20260120"}`, toolUse("a"))), user(toolResult("a"))),

@@ -73,7 +73,7 @@ func (p *plan) carryOut(withheld error) {
 	}
 	for _, turn := range p.trace.Turns {
 		if !turn.Rewound {
-			p.refuse(turn, p.mendBatch(turn))
+			p.mendBatch(turn)
 		}
 	}
 }
@@ -89,22 +89,19 @@ func (p *plan) refuse(turn *trace.Turn, reason error) {
 	}
 }
 
-func (p *plan) mendBatch(turn *trace.Turn) error {
+func (p *plan) mendBatch(turn *trace.Turn) {
 	if doubt := doubtAboutIDs(turn); doubt != nil {
 		p.reasons[turn] = doubt
-		return nil
+		return
 	}
-	strays, err := p.matchOrphans(turn)
-	if err != nil {
-		return err
+	strays, orphanErr := p.matchOrphans(turn)
+	kept, duplicates, duplicateErr := p.chooseResults(turn)
+	p.refuse(turn, cmp.Or(orphanErr, duplicateErr))
+	if p.reasons[turn] == nil {
+		p.refuse(turn, p.answer(turn, kept))
 	}
-	kept, duplicates, err := p.chooseResults(turn)
-	if err != nil {
-		return err
-	}
-	p.refuse(turn, p.answer(turn, kept))
 	if p.reasons[turn] != nil {
-		return nil // Nothing is removed from a batch that is not answered in full: it may be the answer.
+		return // Nothing is removed from a batch that is not answered in full: it may be the answer.
 	}
 	for _, result := range strays {
 		p.remove(turn, result, fmt.Sprintf("removed the result for the ID %q, which no call has", plain.Excerpt(result.ID, 60)))
@@ -112,7 +109,6 @@ func (p *plan) mendBatch(turn *trace.Turn) error {
 	for _, result := range duplicates {
 		p.remove(turn, result, "removed one of two results for "+name(result.Call))
 	}
-	return nil
 }
 
 func (p *plan) remove(turn *trace.Turn, result *trace.Result, what string) {

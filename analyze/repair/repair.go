@@ -71,22 +71,27 @@ func read(name, text string, options format.Options) *version {
 	return v
 }
 
+func (v *version) editor() *edit.Editor { return edit.NewWithTraces(v.text, v.traces) }
+
 // mend edits the traces that have no reason to be withheld, and returns the last version that it made.
 func mend(v *version, o Options, withheld []error) (Outcome, *version) {
 	// One change can uncover another, as when a restored result turns out to be misplaced.
 	const passes = 4
 	outcome := Outcome{Text: v.text, Problems: v.problems}
 	for pass := 0; len(v.traces) == len(withheld); pass++ {
-		editor, changes := edit.New(v.text, v.traces), []Remark(nil)
-		outcome.Unrepaired, outcome.Open = nil, nil
+		editor := v.editor()
+		var plans []*plan
+		var changes []Remark
 		for i, t := range v.traces {
 			p := newPlan(t, v.findings[i], o, editor)
 			p.carryOut(withheld[i])
-			changes = append(changes, p.changes...)
-			outcome.Unrepaired = append(outcome.Unrepaired, p.left()...)
-			outcome.Open = append(outcome.Open, p.stillOpen()...)
+			plans, changes = append(plans, p), append(changes, p.changes...)
 		}
 		if changes == nil || pass == passes {
+			for _, p := range plans {
+				outcome.Unrepaired = append(outcome.Unrepaired, p.left()...)
+				outcome.Open = append(outcome.Open, p.stillOpen()...)
+			}
 			break
 		}
 		slices.SortStableFunc(changes, func(a, b Remark) int { return a.Line - b.Line })

@@ -22,7 +22,7 @@ func IsAnchored(payload string) bool {
 // Why a result cannot be anchored.
 var (
 	errReadByProgram = errors.New("a program reads it, and not the model")
-	errFixedShape    = errors.New("the provider allows no text in a result of its kind")
+	errFixedShape    = errors.New("the provider may refuse text in a result of its kind")
 )
 
 // CheckAnchor says why a call's result must not be anchored, or is nil. The result is nil if it is yet to be made.

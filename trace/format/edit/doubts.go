@@ -114,8 +114,8 @@ func isIDKey(key string) bool { return len(key) >= 2 && strings.EqualFold(key[le
 
 // checkUnmentioned fails if an ID also stands where no call or result was read.
 // That may be the other half of a call, in a shape that the reader does not know.
-func (e *Editor) checkUnmentioned(t *trace.Trace, id string) error {
-	if e.unread == nil {
+func (e *Editor) checkUnmentioned(id string) error {
+	if e.unread == nil && e.traces != nil {
 		e.findUnreadIDs()
 	}
 	// A counter would match the number of any message.

@@ -23,7 +23,7 @@ type Batch struct {
 // Reply is a result under its call's ID.
 type Reply struct {
 	Call *trace.Call
-	// Result is nil for an error result that is to be made, which says Failure. The call must pass CheckFailure.
+	// Result is nil for an error result that is to be made, which says Failure.
 	Result  *trace.Result
 	Failure string
 	Anchor  bool // add the call's tool and arguments to the payload
@@ -66,9 +66,17 @@ type Editor struct {
 	unread map[string]int // the line of each ID that stands outside the calls and results; filled on demand
 }
 
-// New begins to edit a text, given all the traces that were read from it.
-func New(text string, traces []*trace.Trace) *Editor {
-	return &Editor{text: text, traces: traces, records: map[int]*record{}, blocks: map[*trace.Result]tape.Value{}}
+// New begins to edit the text that some traces were read from.
+func New(text string) *Editor {
+	return &Editor{text: text, records: map[int]*record{}, blocks: map[*trace.Result]tape.Value{}}
+}
+
+// NewWithTraces is New, given all the traces of the text. Its editor also refuses to add or
+// remove a result whose ID stands in a part of the text that is in none of them.
+func NewWithTraces(text string, traces []*trace.Trace) *Editor {
+	e := New(text)
+	e.traces = traces
+	return e
 }
 
 // Why a change cannot be made.
@@ -93,7 +101,7 @@ func (e *Editor) Remove(t *trace.Trace, result *trace.Result) error {
 	case result.Call == nil && result.ID == "":
 		return errNoID
 	case result.Call == nil:
-		err = e.checkUnmentioned(t, result.ID)
+		err = e.checkUnmentioned(result.ID)
 	}
 	if err == nil {
 		r.replace(own, "")
@@ -187,7 +195,10 @@ func (e *Editor) spellReply(t *trace.Trace, s *spelling, reply Reply) (*spelled,
 	id := tape.Quote(reply.Call.ID)
 	if reply.Result == nil {
 		json := s.failure(e.CallJSON(t, reply.Call), id, tape.Quote(reply.Failure))
-		return &spelled{json: json}, e.checkUnmentioned(t, reply.Call.ID)
+		if json == "" {
+			return nil, errNoResult
+		}
+		return &spelled{json: json}, e.checkUnmentioned(reply.Call.ID)
 	}
 	r, own, err := e.locate(t, s, reply.Result)
 	if err != nil {
