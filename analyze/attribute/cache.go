@@ -48,7 +48,8 @@ func (c *cache) forget() {
 // slotOf is the place in byIssue that holds a call's source, or would.
 func (c *cache) slotOf(call *trace.Call) int {
 	mask := len(c.byIssue) - 1
-	slot := int(call.Issued) & mask
+	// Scattered, because consecutive numbers would fill one long run that each collision must walk.
+	slot := int(uint64(call.Issued)*0x9e3779b97f4a7c15>>33) & mask
 	for c.byIssue[slot] != nil && c.byIssue[slot].call != call {
 		slot = (slot + 1) & mask
 	}
