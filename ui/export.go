@@ -68,6 +68,9 @@ func (m exportMsg) create() (file *outfile.File, name string, err error) {
 // write gives what to tell the user.
 func (m exportMsg) write() (notice string) {
 	const width = 100
+	if err := m.exporter.Learn(m.judge.Trace()); err != nil {
+		return "Cannot export: " + err.Error()
+	}
 	file, name, err := m.create()
 	if err != nil {
 		return "Cannot export: " + err.Error()
@@ -75,7 +78,7 @@ func (m exportMsg) write() (notice string) {
 	defer file.Discard()
 	m.exporter.Wires = func(w io.Writer, judge *analyze.Judge) error { return Print(w, judge, width, Options{}) }
 	out := bufio.NewWriter(file)
-	changed, err := m.exporter.Write(out, m.judge)
+	caveat, err := m.exporter.Write(out, m.judge)
 	if err = cmp.Or(err, out.Flush()); err == nil {
 		err = file.Commit()
 	}
@@ -83,8 +86,8 @@ func (m exportMsg) write() (notice string) {
 		return "Cannot export: " + err.Error()
 	}
 	notice = "Wrote ." + string(filepath.Separator) + name
-	if changed {
-		notice += ", in which redaction changed the findings"
+	if caveat != "" {
+		notice += ", but " + caveat
 	}
 	return notice
 }

@@ -3,35 +3,85 @@ package check
 import (
 	"cmp"
 
+	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
 // Each gives use the traces one at a time, in the order in which they start, until it fails. Their texts can be read only during the call.
-func (j *Job) Each(tell func(source.Problem), use func(*trace.Trace) error) (err error) {
+func (j *Job) Each(tell func(source.Problem), use func(*trace.Trace) error) error {
 	for _, input := range j.Inputs {
-		log, problem := input.Open()
-		if log == nil {
-			tell(input.Weigh(problem))
-			continue
-		}
-		var waiting []*trace.Trace
-		format.Read(log, j.Options, format.Hooks{
-			Begin:   func(t *trace.Trace) { waiting = append(waiting, t) },
-			Problem: func(p source.Problem) { tell(input.Weigh(p)) },
-			Pause: func() bool {
-				for ; err == nil && len(waiting) > 0 && waiting[0].Ended; waiting = waiting[1:] {
-					err, waiting[0] = use(waiting[0]), nil
-				}
-				return err == nil
-			},
-		})
-		err = cmp.Or(err, log.Verify())
-		log.Close()
+		closeLog, err := j.eachOf(input, tell, use)
+		closeLog()
 		if err != nil {
-			break
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// EachTwice gives first every trace, and then gives them all to second. A file is read again; the traces of a pipe are held.
+func (j *Job) EachTwice(tell func(source.Problem), first, second func(*trace.Trace) error) error {
+	told := map[string]bool{}
+	tellOnce := func(p source.Problem) {
+		if !told[p.Error()] {
+			told[p.Error()] = true
+			tell(p)
+		}
+	}
+	held := make([][]*trace.Trace, len(j.Inputs))
+	for i, input := range j.Inputs {
+		closeLog, err := j.eachOf(input, tellOnce, func(t *trace.Trace) error {
+			if input.Live {
+				held[i] = append(held[i], t)
+			}
+			return first(t)
+		})
+		if input.Live {
+			defer closeLog()
+		} else {
+			closeLog()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for i, input := range j.Inputs {
+		for _, t := range held[i] {
+			if err := second(t); err != nil {
+				return err
+			}
+		}
+		if input.Live {
+			continue
+		}
+		closeLog, err := j.eachOf(input, tellOnce, second)
+		closeLog()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachOf reads one input. Its texts can be read until closeLog is called.
+func (j *Job) eachOf(input inputs.Input, tell func(source.Problem), use func(*trace.Trace) error) (closeLog func(), err error) {
+	log, problem := input.Open()
+	if log == nil {
+		tell(input.Weigh(problem))
+		return func() {}, nil
+	}
+	var waiting []*trace.Trace
+	format.Read(log, j.Options, format.Hooks{
+		Begin:   func(t *trace.Trace) { waiting = append(waiting, t) },
+		Problem: func(p source.Problem) { tell(input.Weigh(p)) },
+		Pause: func() bool {
+			for ; err == nil && len(waiting) > 0 && waiting[0].Ended; waiting = waiting[1:] {
+				err, waiting[0] = use(waiting[0]), nil
+			}
+			return err == nil
+		},
+	})
+	return func() { log.Close() }, cmp.Or(err, log.Verify())
 }

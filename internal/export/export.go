@@ -2,10 +2,10 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
@@ -13,6 +13,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/markup"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/redact"
+	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/ui/report"
@@ -41,50 +42,106 @@ type Exporter struct {
 	redactor redact.Redactor
 }
 
-// Write writes one trace. It reports whether redaction changed the findings, as when an answer gives only part of a secret.
-func (e *Exporter) Write(out io.Writer, judge *analyze.Judge) (changed bool, err error) {
-	t, jsonl := judge.Trace(), format.Export{NoPayloads: e.NoPayloads}
-	if !e.Redact && (e.Format == JSONL || !e.NoPayloads) {
-		return false, e.write(out, judge, jsonl)
+// Learn finds the secrets of a trace, which Redact then hides in every trace. Learn them all before writing any.
+func (e *Exporter) Learn(t *trace.Trace) error {
+	if !e.Redact {
+		return nil
 	}
+	learn := func(text string) string {
+		e.redactor.Learn(text)
+		return ""
+	}
+	return format.Export{Text: learn}.Write(io.Discard, t)
+}
+
+// Write writes one trace. Markdown states the verdict of the original. JSONL is judged anew by whoever opens it, and
+// caveat says how that verdict will differ, if it will.
+func (e *Exporter) Write(out io.Writer, original *analyze.Judge) (caveat string, err error) {
+	if e.Format == JSONL {
+		return e.writeJSONL(out, original)
+	}
+	return "", e.writeMarkdown(out, original)
+}
+
+func (e *Exporter) cleans() bool { return e.Redact || e.NoPayloads }
+
+// cleaned is a trace as crosswire JSONL, without what is to be left out.
+func (e *Exporter) cleaned(t *trace.Trace) (string, error) {
+	jsonl := format.Export{NoPayloads: e.NoPayloads}
 	if e.Redact {
-		learn := format.Export{Text: func(text string) string { e.redactor.Learn(text); return text }}
-		if err := learn.Write(io.Discard, t); err != nil {
-			return false, err
-		}
 		jsonl.Text = e.redactor.Apply
 	}
-	// What is drawn is the cleaned copy: cleaning an excerpt would miss a secret that it cuts in two.
-	cleaned, err := copyOf(t, jsonl)
-	if err != nil {
-		return false, err
-	}
-	changed = !e.NoPayloads && !slices.Equal(faults(judge), faults(cleaned))
-	return changed, e.write(out, cleaned, format.Export{NoPayloads: e.NoPayloads})
+	var text strings.Builder
+	err := jsonl.Write(&text, t)
+	return text.String(), err
 }
 
-func (e *Exporter) write(out io.Writer, judge *analyze.Judge, jsonl format.Export) error {
-	if e.Format == JSONL {
-		return jsonl.Write(out, judge.Trace())
+func (e *Exporter) writeJSONL(out io.Writer, original *analyze.Judge) (caveat string, err error) {
+	t := original.Trace()
+	if !e.cleans() {
+		return difference(original.Findings(), withoutContract(original.Findings())), format.Export{}.Write(out, t)
+	}
+	text, err := e.cleaned(t)
+	if err != nil {
+		return "", err
+	}
+	copied, err := readBack(t, text)
+	if err != nil {
+		return "", err
+	}
+	caveat = difference(original.Findings(), analyze.Check(copied))
+	header, rest, _ := strings.Cut(text, "\n")
+	note := e.leftOut() + " The original has " + counts(original) + "."
+	_, err = fmt.Fprintf(out, "%s\n%s", tape.With(header, "note", tape.Quote(note)), rest)
+	return caveat, err
+}
+
+func (e *Exporter) leftOut() string {
+	if e.NoPayloads {
+		return "Messages, arguments and results are left out."
+	}
+	return "Secrets and e-mail addresses are replaced with stand-ins."
+}
+
+func counts(judge *analyze.Judge) string {
+	return plain.Count(judge.Count(analyze.Error), "error") + " and " + plain.Count(judge.Count(analyze.Warning), "warning")
+}
+
+func (e *Exporter) writeMarkdown(out io.Writer, original *analyze.Judge) error {
+	shown := original
+	if e.cleans() {
+		// What is drawn is a cleaned copy: cleaning the drawing would miss a secret that it wraps or cuts in two.
+		text, err := e.cleaned(original.Trace())
+		if err != nil {
+			return err
+		}
+		copied, err := readBack(original.Trace(), text)
+		if err != nil {
+			return err
+		}
+		shown = e.carryFindings(original, copied)
 	}
 	var wires strings.Builder
-	if err := e.Wires(&wires, judge); err != nil {
+	if err := e.Wires(&wires, shown); err != nil {
 		return err
 	}
-	d := digest.WithoutCalls(judge, digest.Filter{})
-	text := fmt.Appendf(nil, "## Tool calls in %s\n\n%s\n\n", markup.Code(plain.Line(fmt.Sprintf("%s:%d", d.Source, d.Line))), report.Judged(d))
-	text = append(report.AppendMarkdownFindings(text, d), "### Wires\n\n"...)
-	_, err := fmt.Fprintf(out, "%s%s\n", text, markup.Block(wires.String()))
-	return cmp.Or(err, judge.Trace().Err())
+	d := digest.WithoutCalls(shown, digest.Filter{})
+	var text bytes.Buffer
+	fmt.Fprintf(&text, "## Tool calls in %s\n\n", markup.Code(plain.Line(fmt.Sprintf("%s:%d", d.Source, d.Line))))
+	summary := report.Summary{Totals: digest.TotalsOf(original, digest.Filter{}), Failures: len(original.Trace().Gaps)}
+	fmt.Fprintf(&text, "%s\n\n", report.Judged(summary))
+	if e.cleans() {
+		fmt.Fprintf(&text, "%s The verdict is that of the original.\n\n", e.leftOut())
+	}
+	text.Write(report.AppendMarkdownFindings(nil, d))
+	fmt.Fprintf(&text, "### Wires\n\n%s\n", markup.Block(wires.String()))
+	_, err := out.Write(plain.Inert(text.Bytes()))
+	return cmp.Or(err, original.Trace().Err())
 }
 
-// copyOf is a trace as its export reads back, with the lines of the original.
-func copyOf(t *trace.Trace, jsonl format.Export) (*analyze.Judge, error) {
-	var text strings.Builder
-	if err := jsonl.Write(&text, t); err != nil {
-		return nil, err
-	}
-	traces, err := format.ReadString(t.Source, text.String())
+// readBack is a trace as its export reads, with the lines of the original.
+func readBack(t *trace.Trace, export string) (*trace.Trace, error) {
+	traces, err := format.ReadString(t.Source, export)
 	if err != nil {
 		return nil, err
 	}
@@ -102,17 +159,5 @@ func copyOf(t *trace.Trace, jsonl format.Export) (*analyze.Judge, error) {
 	for i, result := range c.Results {
 		result.Place.Line = t.Results[i].Place.Line
 	}
-	judge := analyze.NewJudge(c)
-	judge.Update()
-	return judge, nil
-}
-
-func faults(judge *analyze.Judge) []string {
-	var list []string
-	for _, f := range judge.Findings() {
-		if f.Rule.Severity > analyze.Note && slices.Contains(analyze.Rules(), f.Rule) {
-			list = append(list, f.Rule.Name+" "+f.CallID())
-		}
-	}
-	return list
+	return c, nil
 }

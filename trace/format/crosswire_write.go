@@ -17,7 +17,7 @@ import (
 
 // Export says what to write of a trace. The zero value writes all of it.
 type Export struct {
-	// Text, if it is set, is given every text before it is written.
+	// Text, if it is set, is given every text of the log before it is written.
 	Text func(string) string
 	// NoPayloads keeps only IDs, tools, status, order and latency.
 	NoPayloads bool
@@ -80,13 +80,15 @@ func (w *crosswireWriter) begin(kind string, place trace.Place, at trace.Time) *
 	case at < year1973:
 		w.milliseconds("time_ms", time.Duration(at).Truncate(time.Microsecond))
 	default:
-		w.word("time", time.Unix(0, int64(at)).UTC().Format(time.RFC3339Nano))
+		w.keyword("time", time.Unix(0, int64(at)).UTC().Format(time.RFC3339Nano))
 	}
 	return w
 }
 
 // end leaves errors to Flush.
-func (w *crosswireWriter) end() { _, _ = w.out.Write(append(w.line, "}\n"...)) }
+func (w *crosswireWriter) end() {
+	_, _ = w.out.Write(plain.AppendJSON(w.out.AvailableBuffer(), append(w.line, "}\n"...)))
+}
 
 func (w *crosswireWriter) raw(name, json string) *crosswireWriter {
 	w.line = fmt.Appendf(w.line, `,%q:%s`, name, json)
@@ -115,6 +117,14 @@ func (w *crosswireWriter) word(name, text string) *crosswireWriter {
 	return w
 }
 
+// keyword writes one of the format's own words, which Text must not change.
+func (w *crosswireWriter) keyword(name, word string) *crosswireWriter {
+	if word != "" {
+		w.raw(name, strconv.Quote(word))
+	}
+	return w
+}
+
 func (w *crosswireWriter) words(name string, list []string) {
 	slices.Sort(list)
 	for i, word := range list {
@@ -139,7 +149,8 @@ func (w *crosswireWriter) text(name string, span trace.Span) *crosswireWriter {
 	text := tape.Parse(quoted).Str()
 	const nesting = tape.MaxDepth - 2
 	if v := tape.Parse(text); v.Kind() == tape.Object && v.Raw() == text && !v.Doc().Lenient &&
-		!strings.ContainsAny(text, "\n\r\t") && plain.Text(text) == text && strings.Count(text, "{")+strings.Count(text, "[") < nesting {
+		!strings.ContainsAny(text, "\n\r\t") && plain.Text(text) == text && !strings.Contains(text, "##[") &&
+		strings.Count(text, "{")+strings.Count(text, "[") < nesting {
 		return w.raw(name, text)
 	}
 	return w.raw(name, quoted)
@@ -170,7 +181,7 @@ func (w *crosswireWriter) header() {
 func (w *crosswireWriter) turn(turn *trace.Turn) {
 	if turn.Role != trace.Tool && (len(turn.Calls) == 0 || !turn.Text.IsEmpty() || !turn.Reasoning.IsEmpty() ||
 		turn.Time != turn.Calls[0].Time && !w.trace.Promises.Overlap) {
-		w.begin("message", turn.Place, turn.Time).number("turn", int(turn.Index)+1).word("role", turn.Role.String())
+		w.begin("message", turn.Place, turn.Time).number("turn", int(turn.Index)+1).keyword("role", turn.Role.String())
 		w.text("reasoning", turn.Reasoning).text("text", turn.Text).end()
 	}
 	for _, call := range turn.Calls {
@@ -183,7 +194,7 @@ func (w *crosswireWriter) call(call *trace.Call) {
 	w.begin("call", call.Place, call.Time).number("turn", int(call.Turn.Index)+1).id(call.ID, call.Has(trace.NumericID))
 	w.raw("tool", w.quoted(call.Tool)).text("arguments", call.Arguments)
 	if call.Outcome != trace.Pending {
-		w.word("status", call.Outcome.String())
+		w.keyword("status", call.Outcome.String())
 	}
 	var traits []string
 	for name, trait := range traitNames {
@@ -207,15 +218,15 @@ func (w *crosswireWriter) call(call *trace.Call) {
 }
 
 func (w *crosswireWriter) result(result *trace.Result) {
-	w.begin("result", result.Place, result.Time).id(result.ID, result.NumericID).word("status", result.Status.String())
+	w.begin("result", result.Place, result.Time).id(result.ID, result.NumericID).keyword("status", result.Status.String())
 	if result.Call != nil {
 		w.number("call", int(result.Call.Issued))
 	}
 	if result.Pairing != trace.ByID {
-		w.word("pairing", pairingNames[result.Pairing])
+		w.keyword("pairing", pairingNames[result.Pairing])
 	}
 	if latency, known := result.Latency(); known {
 		w.milliseconds("duration_ms", latency)
 	}
-	w.word("placement", placementNames[result.Placement]).text("echo", w.trace.Echo(result)).text("content", result.Payload).end()
+	w.keyword("placement", placementNames[result.Placement]).text("echo", w.trace.Echo(result)).text("content", result.Payload).end()
 }

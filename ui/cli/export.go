@@ -44,7 +44,7 @@ func exportCommand() *cobra.Command {
 	f.addContract(command)
 	f.output.addTo(command)
 	addChoice(command, &f.Format, "format", "what to write", export.Markdown, export.JSONL)
-	command.Flags().BoolVar(&f.Redact, "redact", false, "replace keys, tokens and e-mail addresses with stand-ins")
+	command.Flags().BoolVar(&f.Redact, "redact", false, "replace passwords, keys, tokens and e-mail addresses with stand-ins")
 	command.Flags().BoolVar(&f.NoPayloads, "no-payloads", false, "keep only IDs, tools, status, order and latency")
 	command.Flags().StringVar(&f.only, "trace", "", "write only the trace with this `ID`, or that starts on this line")
 	return command
@@ -55,17 +55,24 @@ func (f *exportFlags) run(job check.Job, out io.Writer) error {
 	f.Wires = func(w io.Writer, judge *analyze.Judge) error { return ui.Print(w, judge, width, ui.Options{}) }
 	var told problems
 	written := 0
-	err := job.Each(told.tell, func(t *trace.Trace) error {
+	write := func(t *trace.Trace) error {
 		if f.only != "" && f.only != t.ID && f.only != strconv.Itoa(t.Line) {
 			return nil
 		}
 		written++
-		changed, err := f.Write(out, job.Judge(t))
-		if changed {
-			complain(fmt.Sprintf("%s:%d: the findings rest on part of a secret, and differ after redaction", t.Source, t.Line))
+		caveat, err := f.Write(out, job.Judge(t))
+		if caveat != "" && err == nil {
+			complain(fmt.Sprintf("%s:%d: exported, but %s", t.Source, t.Line, caveat))
 		}
 		return err
-	})
+	}
+	var err error
+	if f.Redact {
+		// A secret that one trace gives away may stand bare in an earlier one.
+		err = job.EachTwice(told.tell, f.Learn, write)
+	} else {
+		err = job.Each(told.tell, write)
+	}
 	if err == nil && written == 0 && f.only != "" {
 		err = fmt.Errorf("no trace has the ID or line %q", f.only)
 	}

@@ -51,6 +51,6 @@ func AppendMarkdownFindings(out []byte, t *digest.Trace) []byte {
 }
 
 // Judged says in a few sentences what was found in a trace, and what could not be judged.
-func Judged(t *digest.Trace) string {
-	return verdict(t.Totals()) + " " + strings.Join(limits(Summary{Totals: t.Totals()}), " ")
+func Judged(s Summary) string {
+	return verdict(s.Totals) + " " + strings.Join(limits(s), " ")
 }
