@@ -14,7 +14,7 @@ linters:
     - usetesting
   settings:
     misspell:
-      ignore-rules: [cancelled]
+      ignore-rules: [cancelled, mosquitto]
   exclusions:
     presets: [std-error-handling]
 formatters:

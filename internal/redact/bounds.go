@@ -114,8 +114,8 @@ var (
 func (v *view) startsLine(i int) bool {
 	before := v.before(i)
 	start := strings.LastIndexAny(before, "\n\"") + 1
-	isAfterString := start > 0 && before[start-1] == '"' && start < len(before)
-	return !(isAfterString && before[start] == ' ') && lineStart.MatchString(before[start:])
+	isAfterString := start > 0 && strings.HasPrefix(before[start-1:], `" `)
+	return !isAfterString && lineStart.MatchString(before[start:])
 }
 
 func (v *view) endsLine(i int) bool {
