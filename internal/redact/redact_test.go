@@ -131,20 +131,6 @@ func TestAnExcerptIsRedactedUpToItsCut(t *testing.T) {
 	}
 }
 
-// A new release of gitleaks must not bring a rule that fails only when a user's log first needs it.
-func TestEveryShapeCompiles(t *testing.T) {
-	shapes := map[*shape]bool{}
-	for _, keywords := range keywordsByInitial() {
-		for _, k := range keywords {
-			new(finder).match(k.shape, 0, "")
-			shapes[k.shape] = true
-		}
-	}
-	if len(shapes) < 100 {
-		t.Errorf("only %d shapes were read", len(shapes))
-	}
-}
-
 func FuzzJSONStaysValid(f *testing.F) {
 	for _, example := range examples(f) {
 		f.Add(unmark.Replace(example))

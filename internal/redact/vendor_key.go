@@ -4,61 +4,28 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/pelletier/go-toml/v2"
-	gitleaks "github.com/zricethezav/gitleaks/v8/config"
 )
 
-// shape is a kind of key that its issuer marks, as GitHub does with "ghp_". The key is the pattern's first group, if
-// it has one. A word without one of the keywords, in any case, cannot match.
-type shape struct {
-	Regex    string
-	Keywords []string
-	pattern  *regexp.Regexp // compiled when it is first needed
-	compile  sync.Once
+// issuerMarks open the keys of well-known issuers. A dash, an underscore or a dot follows each.
+var issuerMarks = strings.Fields(`
+	sk pk rk gsk xai pplx hf api_org nvapi csk pcsk fw tvly r8 lsv2 signkey
+	ghp gho ghu ghs ghr github_pat glpat glptt gldt glrt glcbt gloas glagent glft glimt glsoat
+	npm pypi rubygems dckr_pat CLOJARS pul tfp ops sgp sntrys sntryu glc glsa NRAK NRII NRJS PMAK lin_api ntn figd
+	xoxa xoxb xoxe xoxp xoxr xoxs xapp xkeysib xsmtpsib whsec shpat shpca shppa shpss sq0atp sq0csp shippo duffel FLWSECK
+	dop_v1 doo_v1 dor_v1 fo1 HRKU pscale sbp sb_secret napi nfp pnu GOCSPX ya29 SG hvs hvb dp.pt dp.st dp.sa dt0c01 AGE-SECRET-KEY`)
+
+// otherShapes are keys whose mark runs straight into the rest.
+var otherShapes = []string{
+	`(?:AKIA|ASIA|ABIA|ACCA)[0-9A-Z]{16}\b`, `ABSK[\w+/=]{60,}`, `AIza[\w-]{30,}`, `ATATT3[\w=-]{60,}`, `LTAI[0-9A-Za-z]{20}\b`,
+	`dapi[0-9a-f]{32}`, `AKCp\w{60,}`, `EAA[AMC]\w{56,}`, `pat\w{14}\.[0-9a-f]{64}`, `\w{14}\.atlasv1\.[\w=-]{40,}`, `[\w~.]{3}\dQ~[\w~.-]{31,}`,
+	`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*(?:\.[\w-]{8,})*`, // a JWT
+	`LS0tLS1CRUdJTi[\w+/=]{16,}`,                      // "-----BEGIN" in base64, as Kubernetes stores a private key
 }
 
-// ownShapes add the providers that gitleaks lacks, and keys of another length than it expects, such as cut ones.
-func ownShapes() []*shape {
-	const prefixes = "sk pk rk gsk xai pplx hf npm glpat ghp gho ghu ghs ghr github_pat xoxa xoxb xoxp xoxr xoxs xapp whsec tvly r8 dop_v1 shpat " +
-		"lsv2 nvapi csk pcsk fw sbp sb_secret dckr_pat GOCSPX"
-	prefixed := &shape{Regex: `\b((?:` + strings.ReplaceAll(prefixes, " ", "|") + `)[-_][\w-]{16,})`}
-	for prefix := range strings.FieldsSeq(strings.ToLower(prefixes)) {
-		prefixed.Keywords = append(prefixed.Keywords, prefix+"-", prefix+"_")
-	}
-	return []*shape{
-		prefixed,
-		{Regex: `\b((?:AKIA|ASIA)[0-9A-Z]{16}\b|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|SG\.[\w-]{16,}\.[\w-]{16,})`, Keywords: []string{"akia", "asia", "aiza", "ya29.", "sg."}},
-		{Regex: `eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*(?:\.[\w-]{8,})*`, Keywords: []string{"eyj"}},
-		{Regex: `\bpat\w{14}\.[a-f0-9]{64}`, Keywords: []string{"pat"}},
-		// A private key, encoded once more as Kubernetes stores it. It spells "-----BEGIN".
-		{Regex: `LS0tLS1CRUdJTi[\w+/=]{16,}`, Keywords: []string{"ls0tls1crudjti"}},
-	}
-}
-
-type keyword struct {
-	text  string
-	shape *shape
-}
-
-// keywordsByInitial is built on first use, so only a run that redacts pays for it.
-var keywordsByInitial = sync.OnceValue(func() (index *[256][]keyword) {
-	var config struct{ Rules []*shape }
-	if err := toml.Unmarshal([]byte(gitleaks.DefaultConfig), &config); err != nil {
-		panic(err) // The text is compiled in.
-	}
-	index = new([256][]keyword)
-	for _, s := range append(ownShapes(), config.Rules...) {
-		// Rules of this form look for a name before the key, as findNamedValues does for more syntaxes.
-		if strings.Contains(s.Regex, `[\w.-]{0,50}`) {
-			continue
-		}
-		for _, text := range s.Keywords {
-			text = strings.ToLower(text)
-			index[text[0]] = append(index[text[0]], keyword{text, s})
-		}
-	}
-	return index
+// vendorKey is compiled on first use, so only a run that redacts pays for it.
+var vendorKey = sync.OnceValue(func() *regexp.Regexp {
+	marks := strings.ReplaceAll(strings.Join(issuerMarks, "|"), ".", `\.`)
+	return regexp.MustCompile(`^(?:(?:` + marks + `)[-_.][\w-]{16,}(?:\.[\w-]{16,})*|` + strings.Join(otherShapes, "|") + `)`)
 })
 
 var keyAlphabet = alphanumericAnd("_-.~+/=")
@@ -73,35 +40,17 @@ func (f *finder) findVendorKeys() {
 }
 
 func (f *finder) findKeysIn(start int, word string) {
-	// In a longer word, such as an image, every keyword turns up by chance. Only those near its start count.
+	// In a longer word, such as an image, every mark turns up by chance. Only those near its start count.
 	const searched = 2 * nearby
-	lower := strings.ToLower(word[:min(len(word), searched)])
-	tried := map[*shape]bool{}
-	index := keywordsByInitial()
-	for i := range len(lower) {
-		for _, k := range index[lower[i]] {
-			if strings.HasPrefix(lower[i:], k.text) && !tried[k.shape] {
-				tried[k.shape] = true
-				f.match(k.shape, start, word)
-			}
+	for at := range alphanumeric.runs(word[:min(len(word), searched)]) {
+		if at > 0 && word[at-1] == '_' {
+			continue
+		}
+		if key := vendorKey().FindString(word[at:]); key != "" && !identifierOfWords.MatchString(key) {
+			f.add(start+at, start+at+len(key))
 		}
 	}
 }
 
-func (f *finder) match(s *shape, start int, word string) {
-	// gitleaks wants a key to be followed by a space or a quote. In a URL or a list it is followed by other things.
-	s.compile.Do(func() {
-		s.pattern = regexp.MustCompile(strings.Replace(s.Regex, `(?:[\x60'"\s;]|\\[nr]|$)`, `(?:\W|$)`, 1))
-	})
-	for _, m := range s.pattern.FindAllStringSubmatchIndex(word, -1) {
-		if len(m) > 2 && m[2] >= 0 && 2*(m[3]-m[2]) > m[1]-m[0] {
-			m = m[2:]
-		}
-		if key := word[m[0]:m[1]]; !identifierOfWords.MatchString(key) {
-			f.add(start+m[0], start+m[1])
-		}
-	}
-}
-
-// identifierOfWords matches names that start as keys do: npm_config_user_agent, or s.handleIncomingConnection.
+// identifierOfWords matches names that start as keys do: npm_config_user_agent, or sk.handleIncomingConnection.
 var identifierOfWords = regexp.MustCompile(`^[a-z]+(?:[-_.][A-Za-z][a-z]{0,12}(?:[A-Z][a-z]{1,12})*)+$`)
