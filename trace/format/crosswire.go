@@ -13,6 +13,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
 // crosswireVersion is the newest version of our own format that this reader knows. docs/jsonl.md describes it.
@@ -79,6 +80,10 @@ func (r *crosswireReader) read(line tape.Value) {
 	var err error
 	switch kind {
 	case "trace":
+		// An export that left things out says what the original's verdict was, which its own may not be.
+		if note := line.Get("note").Str(); note != "" {
+			r.hooks.Problem(source.Problem{Source: r.name, Line: line.Line(), Cause: "this is a copy: " + plain.Excerpt(note, 200), Minor: true})
+		}
 	case "message":
 		err = c.readMessage(line, place, at)
 	case "call":
