@@ -11,7 +11,8 @@ func TestPackagesKeepToTheirLayers(t *testing.T) {
 	for _, layer := range []struct{ packages, mayNotUse string }{
 		{"./trace/...", module + "analyze " + module + "ui charmbracelet termenv net/http"},
 		{"./analyze/...", module + "ui charmbracelet termenv"},
-		{"./analyze ./analyze/contract ./analyze/repair ./analyze/triage ./internal/check ./internal/session", "net/http"},
+		{"./analyze ./analyze/contract ./analyze/repair ./analyze/triage ./ui/internal/run ./ui/internal/session", "net/http"},
+		{"./internal/...", module + "trace " + module + "analyze " + module + "ui"},
 	} {
 		words := append([]string{"list", "-deps"}, strings.Fields(layer.packages)...)
 		dependencies, err := exec.Command("go", words...).Output()

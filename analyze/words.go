@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/crosswire-tui/crosswire/internal/label"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -22,7 +21,7 @@ func nameCall(t *trace.Trace, call *trace.Call) string {
 	batch := call.Turn.Calls
 	at := int(call.Issued - batch[0].Issued)
 	from := max(0, at-reach)
-	arguments := label.Arguments(t, batch[from:min(len(batch), at+reach)])[at-from]
+	arguments := t.Labels(batch[from:min(len(batch), at+reach)])[at-from]
 	name := plain.Excerpt(cmp.Or(call.Tool, "no tool name"), nameLength) + " " + plain.Excerpt(arguments, nameLength)
 	return fmt.Sprintf("call %d (%s)", call.Issued, plain.Line(name))
 }

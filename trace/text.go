@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/label"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
@@ -148,4 +149,14 @@ func (b *Builder) Join(first, second Span) Span {
 	texts := &b.trace.texts
 	texts.joined = append(texts.joined, [2]Span{first, second})
 	return newSpan(joined, int64(len(texts.joined)-1), min(first.Size()+1+second.Size(), math.MaxInt32))
+}
+
+// Labels names each call by the argument values that tell it from the others of its tool. A label is one line, and safe to print.
+func (t *Trace) Labels(calls []*Call) []string {
+	const longest = 1 << 20 // Longer arguments are labelled by their start.
+	texts := make([]label.Call, len(calls))
+	for i, call := range calls {
+		texts[i] = label.Call{Tool: call.Tool, Arguments: t.Head(call.Arguments, longest)}
+	}
+	return label.Arguments(texts)
 }

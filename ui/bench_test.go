@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 // BenchmarkFrame is one key press and the frame after it, at 160x48. Each press

@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 // withLoneFindings adds two findings that point at nothing but a turn, or at nothing at all.
@@ -28,7 +28,7 @@ func withLoneFindings(turnOf func(*trace.Trace) *trace.Turn) func(*trace.Trace) 
 func TestFindingsThatPointAtNothing(t *testing.T) {
 	for name, turn := range map[string]int{"on a user's turn": 0, "on a batch": 1} {
 		t.Run(name, func(t *testing.T) {
-			job := check.Job{
+			job := run.Job{
 				Inputs:   []inputs.Input{inputs.Text("log", chat(1))},
 				NewJudge: withLoneFindings(func(t *trace.Trace) *trace.Turn { return t.Turns[turn] }),
 			}

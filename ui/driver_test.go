@@ -15,9 +15,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
-	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 )
 
@@ -49,7 +49,7 @@ func opens(t testing.TB, names ...string) *user {
 	for _, name := range names {
 		list = append(list, inputs.Text(name, fixture(t, name)))
 	}
-	return watches(t, loaded(check.Job{Inputs: list}))
+	return watches(t, loaded(run.Job{Inputs: list}))
 }
 
 func opensText(t testing.TB, text string) *user {
@@ -226,7 +226,7 @@ func eventLog(calls, batchSize int) string {
 }
 
 // run is the nth of a night's runs, a minute apart. Three faults are planted among them.
-func run(n int) string {
+func oneRun(n int) string {
 	var log strings.Builder
 	now := 1_773_450_000_000 + n*60_000
 	event := func(fields string) {
@@ -261,7 +261,7 @@ func run(n int) string {
 func night(runs int) []inputs.Input {
 	list := []inputs.Input{inputs.Text("runs/notes.txt", "Nothing to see")}
 	for n := range runs {
-		list = append(list, inputs.Text(fmt.Sprintf("runs/run-%03d.jsonl", n), run(n)))
+		list = append(list, inputs.Text(fmt.Sprintf("runs/run-%03d.jsonl", n), oneRun(n)))
 	}
 	for i := range list {
 		list[i].Found = true
@@ -269,13 +269,13 @@ func night(runs int) []inputs.Input {
 	return list
 }
 
-func loaded(job check.Job) *session.Session {
+func loaded(job run.Job) *session.Session {
 	s := session.Open(job)
 	s.Wait()
 	return s
 }
 
-func opensNight(t testing.TB) *user { return watches(t, loaded(check.Job{Inputs: night(200)})) }
+func opensNight(t testing.TB) *user { return watches(t, loaded(run.Job{Inputs: night(200)})) }
 
 // chat is a conversation on one line.
 func chat(n int) string {

@@ -14,9 +14,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/export"
 	"github.com/crosswire-tui/crosswire/internal/outfile"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/export"
 )
 
 // exportMsg asks for a trace to be written. It is a message so that a frame can say so first.

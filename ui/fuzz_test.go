@@ -10,10 +10,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
-	"github.com/crosswire-tui/crosswire/internal/session"
 	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 // safeKeys are all keys but those that would leave the program or write a file.
@@ -102,9 +102,9 @@ func sessionOf(text string, way uint8) *session.Session {
 	case 1:
 		return session.FromText(hostileText, logWith(text))
 	case 2:
-		return loaded(check.Job{Inputs: []inputs.Input{named(text), named(logWith(text)), inputs.Text("late", run(1003))}})
+		return loaded(run.Job{Inputs: []inputs.Input{named(text), named(logWith(text)), inputs.Text("late", oneRun(1003))}})
 	}
-	return loaded(check.Job{Inputs: []inputs.Input{inputs.Stream(hostileText, strings.NewReader(text+"\n"+pingCall))}})
+	return loaded(run.Job{Inputs: []inputs.Input{inputs.Stream(hostileText, strings.NewReader(text+"\n"+pingCall))}})
 }
 
 // FuzzScreen keeps each run short, as many short ones reach more than a few long ones.

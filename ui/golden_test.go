@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 func TestScreens(t *testing.T) {

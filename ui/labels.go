@@ -27,7 +27,7 @@ func (l *labels) of(t *trace.Trace, calls []*trace.Call, i, idWidth int) (argume
 		for n, call := range neighbours {
 			ids[n] = call.ID
 		}
-		group.arguments, group.ids = label.Arguments(t, neighbours), label.IDs(ids, idWidth)
+		group.arguments, group.ids = t.Labels(neighbours), label.IDs(ids, idWidth)
 		remember(&l.groups, i/size, group, 16)
 	}
 	return group.arguments[i-group.from], group.ids[i-group.from]

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
-	"github.com/crosswire-tui/crosswire/internal/session"
 	"github.com/crosswire-tui/crosswire/trace/format"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 const (
@@ -29,7 +29,7 @@ type agent struct{ *io.PipeWriter }
 func (a agent) says(text string) { fmt.Fprintln(a, strings.TrimSuffix(text, "\n")) }
 
 // watchesPipe stops the model's clock, so that a slow machine is not taken for a user who has begun to read.
-func watchesPipe(t *testing.T, job check.Job) (*user, agent) {
+func watchesPipe(t *testing.T, job run.Job) (*user, agent) {
 	reader, writer := io.Pipe()
 	t.Cleanup(func() { writer.Close() })
 	job.Inputs = []inputs.Input{inputs.Stream("live", reader)}
@@ -47,7 +47,7 @@ func (u *user) expectsTicks(want bool) *user {
 }
 
 func TestATraceGrowsWhileShown(t *testing.T) {
-	u, input := watchesPipe(t, check.Job{})
+	u, input := watchesPipe(t, run.Job{})
 	lines := strings.SplitAfter(fixture(t, "faults.jsonl"), "\n")
 	u.sees("Waiting", "live")
 	input.says(strings.Join(lines[:4], ""))
@@ -59,7 +59,7 @@ func TestATraceGrowsWhileShown(t *testing.T) {
 }
 
 func TestAClockTicksOnlyWhileAnOpenCallIsVisible(t *testing.T) {
-	u, input := watchesPipe(t, check.Job{})
+	u, input := watchesPipe(t, run.Job{})
 	input.says(eventLog(60, 1) + pingCallNow())
 	u.waitsFor("ping alpha").expectsTicks(true).rests(90*time.Minute+30*time.Second).sees("pending 1h 30m").
 		presses("2").expectsTicks(true).presses("1", "g").expectsTicks(false).presses("F").expectsTicks(true)
@@ -69,7 +69,7 @@ func TestAClockTicksOnlyWhileAnOpenCallIsVisible(t *testing.T) {
 }
 
 func TestATimeoutIsWithdrawnAndTheLatencyObserved(t *testing.T) {
-	u, input := watchesPipe(t, check.Job{Options: format.Options{Timeout: 30 * time.Millisecond}})
+	u, input := watchesPipe(t, run.Job{Options: format.Options{Timeout: 30 * time.Millisecond}})
 	input.says(pingCall)
 	u.waitsFor("timeout after 30 ms").expectsTicks(false)
 	input.says(pingResult)
@@ -77,7 +77,7 @@ func TestATimeoutIsWithdrawnAndTheLatencyObserved(t *testing.T) {
 }
 
 func TestTheViewFollowsTheEndUntilTheUserMoves(t *testing.T) {
-	u, input := watchesPipe(t, check.Job{})
+	u, input := watchesPipe(t, run.Job{})
 	lines := strings.SplitAfter(eventLog(90, 1), "\n")
 	input.says(strings.Join(lines[:60], ""))
 	u.waitsFor("body 30").sees("following").isOn("p30").presses("up").sees("F follow")
@@ -90,7 +90,7 @@ func TestTheViewFollowsTheEndUntilTheUserMoves(t *testing.T) {
 }
 
 func TestASavedLogInAPipeOpensOnItsFinding(t *testing.T) {
-	u, input := watchesPipe(t, check.Job{})
+	u, input := watchesPipe(t, run.Job{})
 	input.says(fixture(t, "faults.jsonl"))
 	u.waitsFor("saved map")
 	input.Close()
@@ -98,7 +98,7 @@ func TestASavedLogInAPipeOpensOnItsFinding(t *testing.T) {
 }
 
 func TestLinesThatAreNotEventsCanBeSeen(t *testing.T) {
-	u, input := watchesPipe(t, check.Job{})
+	u, input := watchesPipe(t, run.Job{})
 	input.says("Starting up")
 	u.waitsFor("Starting up")
 	input.says(pingCall + "\nretrying \x1b[31m")
@@ -106,7 +106,7 @@ func TestLinesThatAreNotEventsCanBeSeen(t *testing.T) {
 }
 
 func TestASecondConversationLeavesAReaderAlone(t *testing.T) {
-	u, input := watchesPipe(t, check.Job{})
+	u, input := watchesPipe(t, run.Job{})
 	input.says(chat(1))
 	u.waitsFor("Question 1").rests(glance)
 	input.says(chat(2))
@@ -118,7 +118,7 @@ func TestASecondConversationLeavesAReaderAlone(t *testing.T) {
 func TestARewrittenFileReopensAtTheSamePlace(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log.jsonl")
 	writeFile(t, path, eventLog(50, 1))
-	u := watches(t, session.Open(check.Job{Inputs: inputs.Expand([]string{path}, nil), Follow: true})).
+	u := watches(t, session.Open(run.Job{Inputs: inputs.Expand([]string{path}, nil), Follow: true})).
 		waitsFor("body 50").searches("call_20").presses("2").isOn("p20")
 	writeFile(t, path, strings.ReplaceAll(eventLog(60, 1), `"p20"`, `"moved"`))
 	u.waitsFor("60 calls").sees("[2 Timeline]").isOn("fetch moved")
@@ -130,7 +130,7 @@ func TestAFileThatChangesIsNoticedAndReadAgain(t *testing.T) {
 		t.Chdir(t.TempDir())
 		log := eventLog(calls, 1)
 		writeFile(t, "log.jsonl", log)
-		u := watches(t, loaded(check.Job{Inputs: inputs.Expand([]string{"log.jsonl"}, nil)})).searches("call_20").doesNotSee(notice)
+		u := watches(t, loaded(run.Job{Inputs: inputs.Expand([]string{"log.jsonl"}, nil)})).searches("call_20").doesNotSee(notice)
 		writeFile(t, "log.jsonl", log+"\n")
 		u.presses("1").sees(notice, "body 20")
 		writeFile(t, "log.jsonl", strings.Replace(log, `"p20"`, `"a longer path"`, 1))

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 )
 

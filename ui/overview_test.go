@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 func TestTheFirstScreenShowsExactlyThePlantedCauses(t *testing.T) {
@@ -76,7 +76,7 @@ func TestHealthyTracesShowTheirNotes(t *testing.T) {
 }
 
 func TestTheCursorKeepsItsTraceAndRowWhileTracesCome(t *testing.T) {
-	u, input := watchesPipe(t, check.Job{})
+	u, input := watchesPipe(t, run.Job{})
 	for n := range 30 {
 		input.says(chat(n))
 	}
@@ -92,7 +92,7 @@ func TestTheCursorKeepsItsTraceAndRowWhileTracesCome(t *testing.T) {
 func TestRecentLogsAreAlwaysListedInTheirOrder(t *testing.T) {
 	newest, older := inputs.Text("a", chat(1)), inputs.Text("b", brokenChat(2))
 	for _, list := range [][]inputs.Input{{newest}, {newest, older}} {
-		watchesWith(t, loaded(check.Job{Inputs: list}), Options{Recent: true}).
+		watchesWith(t, loaded(run.Job{Inputs: list}), Options{Recent: true}).
 			sees("recent logs", "newest log first").isOn("Question 1").presses("enter").sees("[1 Wires]").presses("esc").isOn("Question 1")
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/plain"
-	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 )
 

@@ -14,10 +14,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/crosswire-tui/crosswire/internal/export"
-	"github.com/crosswire-tui/crosswire/internal/session"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/export"
 	"github.com/crosswire-tui/crosswire/ui/internal/pretty"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 )
 

@@ -12,9 +12,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
-	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 func TestASwapOpensOnItsWiresAndWrongSentences(t *testing.T) {
@@ -113,7 +113,7 @@ func TestASubagentOpensFromAFileBesideItsParent(t *testing.T) {
 	directory := t.TempDir()
 	parent := filepath.Join(directory, "s1.jsonl")
 	writeFile(t, parent, fixture(t, "parent.jsonl"))
-	u := watches(t, loaded(check.Job{Inputs: inputs.Expand([]string{parent}, nil)})).
+	u := watches(t, loaded(run.Job{Inputs: inputs.Expand([]string{parent}, nil)})).
 		isOn("↳ Task").presses("enter").sees("is not beside this one", "[4 Detail]").presses("esc")
 	writeFile(t, filepath.Join(directory, "s1", "subagents", "agent-a7.jsonl"), fixture(t, "agent-a7.jsonl"))
 	u.presses("enter").sees("agent-a7.jsonl").isOn("recipes/*.md").presses("esc").isOn("Task")

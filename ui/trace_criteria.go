@@ -9,7 +9,8 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze/triage"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
-	"github.com/crosswire-tui/crosswire/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 // facet is what a criterion looks at. A criterion takes the place of another of its facet.
@@ -48,7 +49,7 @@ func causeCriterion(c triage.Cause) criterion {
 			return slices.ContainsFunc(keys, func(key triage.Key) bool { return slices.Contains(p.Causes, key) })
 		},
 		finding: func(f *analyze.Finding) bool {
-			return c.Key == triage.Key{Rule: f.Rule.Name, Tool: digest.ToolOf(f), Pattern: string(f.Pattern)}
+			return c.Key == triage.Key{Rule: f.Rule.Name, Tool: describe.ToolOf(f), Pattern: string(f.Pattern)}
 		},
 	}
 }

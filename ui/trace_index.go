@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/crosswire-tui/crosswire/analyze/triage"
-	"github.com/crosswire-tui/crosswire/internal/session"
 	"github.com/crosswire-tui/crosswire/ui/internal/ranked"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 // order is a way to sort traces. Ties keep the order of reading.

@@ -1,8 +1,8 @@
 package ui
 
 import (
-	"github.com/crosswire-tui/crosswire/internal/session"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 // usher changes screens when the session calls for it: it opens the only conversation

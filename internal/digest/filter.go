@@ -3,8 +3,6 @@ package digest
 import (
 	"slices"
 	"strings"
-
-	"github.com/crosswire-tui/crosswire/analyze"
 )
 
 // Filter chooses rules by name and severity. The zero Filter allows all.
@@ -14,8 +12,8 @@ type Filter struct {
 }
 
 // Allows reports whether a rule's findings are wanted.
-func (f Filter) Allows(rule *analyze.Rule) bool {
-	return Severity(rule.Severity) >= f.Least && f.AllowsName(rule.Name)
+func (f Filter) Allows(rule string, severity Severity) bool {
+	return severity >= f.Least && f.AllowsName(rule)
 }
 
 // AllowsName is Allows for a rule known only by its name. A pattern may end in "*".

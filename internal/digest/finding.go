@@ -1,13 +1,8 @@
 package digest
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 	"time"
-
-	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/trace"
 )
 
 // Finding is one finding in words.
@@ -39,17 +34,17 @@ type Evidence struct {
 	Text  string `json:"text"`
 }
 
-// Severity is an analyze.Severity that is written as its name.
-type Severity analyze.Severity
+// Severity is written as its name. It has the values of analyze.Severity.
+type Severity uint8
 
-// The severities.
+// The severities, least first.
 const (
-	Note    = Severity(analyze.Note)
-	Warning = Severity(analyze.Warning)
-	Error   = Severity(analyze.Error)
+	Note Severity = iota
+	Warning
+	Error
 )
 
-func (s Severity) String() string { return analyze.Severity(s).String() }
+func (s Severity) String() string { return [...]string{"note", "warning", "error"}[s] }
 
 // MarshalText writes the severity's name.
 func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
@@ -62,66 +57,4 @@ func (s *Severity) UnmarshalText(name []byte) error {
 		}
 	}
 	return fmt.Errorf("unknown severity %q", name)
-}
-
-// ToolOf is the tool that a finding is about, or empty.
-func ToolOf(f *analyze.Finding) string {
-	if call := cmp.Or(f.Call, f.SourceCall); call != nil {
-		return call.Tool
-	}
-	return ""
-}
-
-// FindingOf puts a finding into words.
-func FindingOf(f *analyze.Finding) Finding {
-	e := f.Explain()
-	d := Finding{
-		Rule: f.Rule.Name, Severity: Severity(f.Rule.Severity), Line: int(f.Place.Line), Message: e.Message,
-		Call: unlessEmpty(f.CallID()), Pattern: string(f.Pattern), Cause: e.Cause, Fix: e.Fix,
-	}
-	if f.Turn != nil {
-		d.Time = clockTime(f.Turn.Time)
-	}
-	if call := cmp.Or(f.Call, f.SourceCall); call != nil {
-		d.Tool, d.Reordered = ToolOf(f), isReordered(call.Turn)
-	}
-	if f.SourceCall != nil {
-		d.SourceCall = unlessEmpty(f.SourceCall.ID)
-	}
-	if f.Place.Message != trace.NoMessage {
-		d.MessageIndex = new(int(f.Place.Message))
-	}
-	if f.Sentence != nil {
-		d.Sentence = strings.Clone(f.Sentence.Text)
-		for _, value := range f.Sentence.Values {
-			d.Values = append(d.Values, strings.Clone(value.Text))
-		}
-	}
-	for _, evidence := range e.Evidence {
-		d.Evidence = append(d.Evidence, Evidence{int(evidence.Place.Line), evidence.Label, strings.Clone(evidence.Text)})
-	}
-	return d
-}
-
-func unlessEmpty(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}
-
-func isReordered(batch *trace.Turn) bool {
-	// Looking at the first results only keeps a huge batch with many findings linear.
-	const searched = 256
-	latest := int32(0)
-	for _, result := range batch.Results[:min(len(batch.Results), searched)] {
-		if result.Call == nil || result.IsDuplicate() {
-			continue
-		}
-		if result.Call.Issued < latest {
-			return true
-		}
-		latest = result.Call.Issued
-	}
-	return false
 }

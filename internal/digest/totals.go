@@ -1,7 +1,5 @@
 package digest
 
-import "github.com/crosswire-tui/crosswire/analyze"
-
 // Totals add up traces.
 type Totals struct {
 	Traces   int `json:"traces"`
@@ -25,21 +23,13 @@ func (t *Trace) Totals() Totals {
 		totals.Ordered = j.Calls
 	}
 	for _, f := range t.Findings {
-		*totals.count(f.Severity)++
+		totals.Count(f.Severity)
 	}
 	return totals
 }
 
-// TotalsOf counts a trace without putting its findings into words.
-func TotalsOf(judge *analyze.Judge, keep Filter) Totals {
-	totals := (&Trace{Judged: judgedOf(judge)}).Totals()
-	for _, f := range judge.Findings() {
-		if keep.Allows(f.Rule) {
-			*totals.count(Severity(f.Rule.Severity))++
-		}
-	}
-	return totals
-}
+// Count adds a finding.
+func (t *Totals) Count(severity Severity) { *t.count(severity)++ }
 
 func (t *Totals) count(severity Severity) *int {
 	return [...]*int{Note: &t.Notes, Warning: &t.Warnings, Error: &t.Errors}[severity]

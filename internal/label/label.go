@@ -9,20 +9,21 @@ import (
 
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
-	"github.com/crosswire-tui/crosswire/trace"
 )
 
 const (
-	maxArguments = 1 << 20 // longer arguments are labelled by their start
-	maxLabel     = 160
-	maxFields    = 32
+	maxLabel  = 160
+	maxFields = 32
 )
+
+// Call is a tool's name and the text of its arguments.
+type Call struct{ Tool, Arguments string }
 
 type field struct{ path, value string }
 
 // Arguments gives each call the argument values that differ among the calls of
 // its tool, or all its values if none do. Labels are one line, and safe to print.
-func Arguments(t *trace.Trace, calls []*trace.Call) []string {
+func Arguments(calls []Call) []string {
 	type toolField struct {
 		tool string
 		field
@@ -30,7 +31,7 @@ func Arguments(t *trace.Trace, calls []*trace.Call) []string {
 	fields := make([][]field, len(calls))
 	callsOf, holders := map[string]int{}, map[toolField]int{}
 	for i, call := range calls {
-		text := t.Head(call.Arguments, maxArguments)
+		text := call.Arguments
 		if v := tape.Parse(text); v.Exists() {
 			fields[i] = flatten(nil, "", v)
 		} else if text != "null" {
@@ -63,7 +64,7 @@ func Arguments(t *trace.Trace, calls []*trace.Call) []string {
 
 // trimSharedStarts cuts from one argument's values the long start that they all
 // share, such as a folder or the head of a query, which would hide where they differ.
-func trimSharedStarts(calls []*trace.Call, fields [][]field) {
+func trimSharedStarts(calls []Call, fields [][]field) {
 	const worthCutting, separators = 16, ` /\`
 	type argument struct{ tool, path string }
 	values := map[argument][]string{}

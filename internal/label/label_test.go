@@ -3,8 +3,6 @@ package label
 import (
 	"slices"
 	"testing"
-
-	"github.com/crosswire-tui/crosswire/trace"
 )
 
 func TestArguments(t *testing.T) {
@@ -24,11 +22,11 @@ func TestArguments(t *testing.T) {
 		{"path in a command", []string{`["wc -l /home/someone/projects/shop/cart/total.go"]`}, []string{"wc -l …/cart/total.go"}},
 		{"URL", []string{`["https://example.com/one/two/three/four/five/six"]`}, []string{"https://example.com/one/two/three/four/five/six"}},
 	} {
-		b := trace.NewBuilder(nil)
+		var calls []Call
 		for _, arguments := range c.arguments {
-			b.Call(trace.CallEvent{Tool: "tool", Arguments: b.Hold(arguments)})
+			calls = append(calls, Call{"tool", arguments})
 		}
-		if got := Arguments(b.Trace(), b.Trace().Calls); !slices.Equal(got, c.want) {
+		if got := Arguments(calls); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}

@@ -11,10 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/digest"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
 
@@ -66,7 +67,7 @@ func (f *checkFlags) run(paths []string) error {
 	if err := f.rules.validate(); err != nil {
 		return err
 	}
-	chosen := slices.DeleteFunc(analyze.Rules(), func(rule *analyze.Rule) bool { return !f.rules.Allows(rule) })
+	chosen := slices.DeleteFunc(analyze.Rules(), func(rule *analyze.Rule) bool { return !describe.Allows(f.rules.Filter, rule) })
 	if f.contract == "" && len(chosen) == 0 {
 		return errors.New("none of the chosen rules can fire: those of contracts need --expect")
 	}
@@ -82,14 +83,14 @@ func (f *checkFlags) run(paths []string) error {
 		w.NoteUnreadAnswers()
 	}
 	live := report.NewLive(w, f.rules.Filter, &lock)
-	run := check.Run{
-		Job: job, Lock: &lock, Out: w, Grown: func(_ *check.Source, judge *analyze.Judge) { live.Grown(judge) }, Superseded: live.Superseded,
+	pass := run.Run{
+		Job: job, Lock: &lock, Out: w, Grown: func(_ *run.Source, judge *analyze.Judge) { live.Grown(judge) }, Superseded: live.Superseded,
 		Watch: func(input inputs.Input) bool { return input.Live && f.format.IsLive },
-		Ended: func(ended check.Ended) check.Outcome {
+		Ended: func(ended run.Ended) run.Outcome {
 			if ended.Watched || job.Follow && f.format.IsLive {
-				return check.Outcome{Then: func() { live.Ended(ended.Judge) }}
+				return run.Outcome{Then: func() { live.Ended(ended.Judge) }}
 			}
-			return check.Outcome{Text: w.Render(ended.Judge, f.rules.Filter)}
+			return run.Outcome{Text: w.Render(ended.Judge, f.rules.Filter)}
 		},
 		Problem: func(p source.Problem) { told.tell(p); w.Problem(p) },
 		Pause:   func(int64) bool { return w.Flush() == nil },
@@ -97,7 +98,7 @@ func (f *checkFlags) run(paths []string) error {
 	ctx, stop := untilSignalled()
 	defer stop()
 	tellAwaited(job)
-	run.Do(ctx)
+	pass.Do(ctx)
 	live.Close()
 	summary, err := w.Close()
 	unsaved := f.finish()

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/export"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui"
+	"github.com/crosswire-tui/crosswire/ui/internal/export"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 type exportFlags struct {
@@ -50,7 +50,7 @@ func exportCommand() *cobra.Command {
 	return command
 }
 
-func (f *exportFlags) run(job check.Job, out io.Writer) error {
+func (f *exportFlags) run(job run.Job, out io.Writer) error {
 	const width = 100
 	f.Wires = func(w io.Writer, judge *analyze.Judge) error { return ui.Print(w, judge, width, ui.Options{}) }
 	var told problems

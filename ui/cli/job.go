@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/analyze/contract"
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace/format"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 // jobFlags say what to read and how to judge it. A command takes the groups of flags that suit it.
@@ -56,7 +56,7 @@ func (f *jobFlags) addLive(command *cobra.Command) {
 	addForce(command, &f.force)
 }
 
-func (f *jobFlags) job(paths []string) (job check.Job, err error) {
+func (f *jobFlags) job(paths []string) (job run.Job, err error) {
 	if job, err = f.emptyJob(); err != nil {
 		return job, err
 	}
@@ -84,7 +84,7 @@ func (f *jobFlags) job(paths []string) (job check.Job, err error) {
 }
 
 // read lists every file that a job reads: its logs, its contract and its maps.
-func (f *jobFlags) read(job check.Job) []inputs.Input {
+func (f *jobFlags) read(job run.Job) []inputs.Input {
 	paths := []string{f.contract}
 	for _, fields := range f.maps {
 		paths = append(paths, strings.TrimPrefix(fields, "@"))
@@ -93,19 +93,19 @@ func (f *jobFlags) read(job check.Job) []inputs.Input {
 }
 
 // isHopeless reports a job whose every input is a path that names nothing, and is not waited for.
-func isHopeless(job check.Job) bool {
+func isHopeless(job run.Job) bool {
 	return len(job.Inputs) > 0 && len(job.Awaited()) == 0 && !slices.ContainsFunc(job.Inputs, func(in inputs.Input) bool { return !in.IsAbsent() })
 }
 
 // tellAwaited keeps a mistyped path from looking like a quiet log.
-func tellAwaited(job check.Job) {
+func tellAwaited(job run.Job) {
 	for _, name := range job.Awaited() {
 		complain("waiting for " + name + " to be written")
 	}
 }
 
 // emptyJob is a job that has no inputs yet.
-func (f *jobFlags) emptyJob() (job check.Job, err error) {
+func (f *jobFlags) emptyJob() (job run.Job, err error) {
 	job.Follow = f.follow
 	if job.Options, err = f.options(); err != nil || f.contract == "" {
 		return job, err
@@ -165,7 +165,7 @@ func untilSignalled() (context.Context, context.CancelFunc) {
 }
 
 // cutShort says so if a signal kept a run from reading all of its input. That is how following is meant to end.
-func cutShort(ctx context.Context, job check.Job) error {
+func cutShort(ctx context.Context, job run.Job) error {
 	if ctx.Err() == nil || job.Follow {
 		return nil
 	}

@@ -10,14 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/digest"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/internal/plain"
-	"github.com/crosswire-tui/crosswire/internal/session"
 	"github.com/crosswire-tui/crosswire/samples"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
 
@@ -104,7 +104,7 @@ func demoCommand() *cobra.Command {
 }
 
 func showSamples(names []string, screen ui.Options) error {
-	job := check.Job{NewJudge: judgeSample}
+	job := run.Job{NewJudge: judgeSample}
 	for _, name := range names {
 		sample, _ := samples.Named(name)
 		job.Inputs = append(job.Inputs, inputs.Text(sample.File, sample.Text))
@@ -112,7 +112,7 @@ func showSamples(names []string, screen ui.Options) error {
 	return show(job, screen)
 }
 
-func show(job check.Job, screen ui.Options) error {
+func show(job run.Job, screen ui.Options) error {
 	if !isTerminal(os.Stdout) || isHopeless(job) {
 		return printWires(job, screen)
 	}
@@ -125,7 +125,7 @@ func show(job check.Job, screen ui.Options) error {
 }
 
 // afterword says what the user must still know once the screen is gone.
-func afterword(s *session.Session, job check.Job) error {
+func afterword(s *session.Session, job run.Job) error {
 	s.Lock()
 	defer s.Unlock()
 	switch done := s.Progress().Done; {
@@ -143,16 +143,16 @@ func afterword(s *session.Session, job check.Job) error {
 }
 
 // printWires is the debugger's view as plain text. Findings are no failure here: check is for that.
-func printWires(job check.Job, screen ui.Options) error {
+func printWires(job run.Job, screen ui.Options) error {
 	width, _ := strconv.Atoi(os.Getenv("COLUMNS"))
 	w := report.NewWriter(os.Stdout, report.Formats()[0], report.Style{})
 	var told problems
-	run := check.Run{
+	pass := run.Run{
 		Job: job, Out: w,
-		Ended: func(ended check.Ended) check.Outcome {
+		Ended: func(ended run.Ended) run.Outcome {
 			var wires bytes.Buffer
 			_ = ui.Print(&wires, ended.Judge, cmp.Or(max(width, 0), 100), screen) // A buffer takes every write.
-			return check.Outcome{Text: slices.Concat(wires.Bytes(), []byte("\n"), w.Render(ended.Judge, digest.Filter{}))}
+			return run.Outcome{Text: slices.Concat(wires.Bytes(), []byte("\n"), w.Render(ended.Judge, digest.Filter{}))}
 		},
 		Problem: func(p source.Problem) { told.tell(p); w.Problem(p) },
 		Pause:   func(int64) bool { return w.Flush() == nil },
@@ -160,7 +160,7 @@ func printWires(job check.Job, screen ui.Options) error {
 	ctx, stop := untilSignalled()
 	defer stop()
 	tellAwaited(job)
-	run.Do(ctx)
+	pass.Do(ctx)
 	summary, err := w.Close()
 	return cmp.Or(err, cutShort(ctx, job), told.verdict(summary.Traces))
 }

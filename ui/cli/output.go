@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/internal/outfile"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
 
 func addForce(command *cobra.Command, force *bool) {

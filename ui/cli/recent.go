@@ -6,14 +6,14 @@ import (
 	"os"
 	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/samples"
 	"github.com/crosswire-tui/crosswire/ui"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 // showRecent is what crosswire does alone on a terminal.
-func showRecent(job check.Job, screen ui.Options) error {
+func showRecent(job run.Job, screen ui.Options) error {
 	if job.Inputs = inputs.Recent(); len(job.Inputs) > 0 {
 		screen.Recent = true
 		return show(job, screen)

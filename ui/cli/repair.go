@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/analyze/repair"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
 
 type repairFlags struct {

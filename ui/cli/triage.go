@@ -9,10 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/analyze/triage"
-	"github.com/crosswire-tui/crosswire/internal/check"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
 
@@ -53,14 +54,14 @@ func (f *triageFlags) run(paths []string) error {
 	var counting sync.Mutex
 	var told problems
 	skipped := []string{}
-	run := check.Run{
+	pass := run.Run{
 		Job: job,
-		Ended: func(ended check.Ended) check.Outcome {
-			d := digest.WithoutCalls(ended.Judge, f.rules.Filter)
+		Ended: func(ended run.Ended) run.Outcome {
+			d := describe.WithoutCalls(ended.Judge, f.rules.Filter)
 			counting.Lock()
 			defer counting.Unlock()
-			tally.Add(d, digest.Calls(ended.Trace()))
-			return check.Outcome{}
+			tally.Add(d, describe.Calls(ended.Trace()))
+			return run.Outcome{}
 		},
 		Report: func(json string) error {
 			d, err := digest.Parse(json, f.rules.Filter)
@@ -81,7 +82,7 @@ func (f *triageFlags) run(paths []string) error {
 	}
 	ctx, stop := untilSignalled()
 	defer stop()
-	run.Do(ctx)
+	pass.Do(ctx)
 	whole := report.Triage{Report: tally.Report(), Skipped: skipped, Failures: told.failures}
 	_, err = os.Stdout.Write(plain.Inert(f.format.Append(nil, whole, outputStyle())))
 	return cmp.Or(err, cutShort(ctx, job), told.verdict(whole.Totals.Traces))

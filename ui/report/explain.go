@@ -7,6 +7,7 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/markup"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
 )
 
 // Lesson is a rule, and a small log that breaks it.
@@ -18,7 +19,7 @@ type Lesson struct {
 
 // finding is the example's first, without the fix that the lesson ends with.
 func (l Lesson) finding(s Style) string {
-	d := digest.WithoutCalls(l.Example, digest.Filter{Only: []string{l.Rule.Name}})
+	d := describe.WithoutCalls(l.Example, digest.Filter{Only: []string{l.Rule.Name}})
 	f := d.Findings[0]
 	out := appendEvidence(appendHeadline(nil, d.Source, f, s), f, s)
 	return fmt.Sprintf("%s  %s %s\n", out, s.paint(bold, "cause:"), f.Cause)

@@ -12,6 +12,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
 )
 
 // settling is how long a live trace's findings wait to be printed: the next line often changes them.
@@ -115,7 +116,7 @@ func (l *Live) Ended(judge *analyze.Judge) {
 		l.print(t, judge.At(turn), state.printed[turn])
 	}
 	delete(l.traces, judge)
-	totals := digest.TotalsOf(judge, l.keep)
+	totals := describe.Totals(judge, l.keep)
 	totals.Add(l.totals[t.Source])
 	l.totals[t.Source] = totals
 }
@@ -151,13 +152,13 @@ func (l *Live) print(t *trace.Trace, findings []*analyze.Finding, before []print
 	}
 	var news []digest.Finding
 	for _, f := range findings {
-		if !l.keep.Allows(f.Rule) {
+		if !describe.Allows(l.keep, f.Rule) {
 			continue
 		}
 		id := identityOf(f)
 		said, told := unconfirmed[id]
 		if !told {
-			worded := digest.FindingOf(f)
+			worded := describe.Finding(f)
 			if said = (saying{worded.Line, worded.Message}); l.isNews(t.Source, said, f.Rule) {
 				news = append(news, worded)
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
 )
 
 var formats = []*Format{text, jsonl, jsonDocument, sarif, junit, markdown, github}
@@ -79,9 +80,9 @@ func (w *Writer) inert(lines []byte) []byte {
 
 // Render counts a trace, and gives its part of the report for Write.
 func (w *Writer) Render(judge *analyze.Judge, keep digest.Filter) []byte {
-	d := digest.WithoutCalls(judge, keep)
+	d := describe.WithoutCalls(judge, keep)
 	if w.format.listsCalls {
-		d.ListCalls(judge.Trace())
+		d.Calls = describe.ListCalls(judge.Trace())
 	}
 	w.count(d.Totals())
 	return w.format.trace(nil, d, w.style)

@@ -2,7 +2,7 @@
 
 // Bench measures the crosswire binary on generated logs, and prints the tables of docs/performance.md.
 //
-//	go run ./internal/bench [FLAGS] [speed] [memory] [screen] [live] [scale]
+//	go run ./scripts/bench [FLAGS] [speed] [memory] [screen] [live] [scale]
 package main
 
 import (

@@ -10,17 +10,17 @@ import (
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 // Session is every trace of some inputs. Hold its lock around every use of it,
 // and of its traces and judges: they change while the inputs load.
 type Session struct {
 	sync.Mutex
-	job     check.Job
+	job     run.Job
 	changed chan struct{}
 	stop    context.CancelFunc
 
@@ -59,7 +59,7 @@ type Line struct {
 }
 
 // Open begins to load a job's inputs.
-func Open(job check.Job) *Session {
+func Open(job run.Job) *Session {
 	s := &Session{job: job, growing: map[*analyze.Judge]*growth{}, rewritten: map[string]int{}}
 	s.tallies.byFile = job.Follow
 	s.begin()
@@ -80,7 +80,7 @@ func (s *Session) begin() {
 
 // FromText is a session of one log in memory, fully loaded.
 func FromText(name, text string) *Session {
-	s := Open(check.Job{Inputs: []inputs.Input{inputs.Text(name, text)}})
+	s := Open(run.Job{Inputs: []inputs.Input{inputs.Text(name, text)}})
 	s.Wait()
 	return s
 }

@@ -1,4 +1,4 @@
-package check
+package run
 
 import (
 	"github.com/crosswire-tui/crosswire/internal/spool"

@@ -1,11 +1,11 @@
-package check
+package run
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
 
 // The first trace stays open to the end, so all the others wait behind it: more of them than stay open, and more text than stays in memory.

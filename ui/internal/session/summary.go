@@ -10,10 +10,10 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/analyze/triage"
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 // Summary is what a list of traces shows of one. It is cheap to get.
@@ -42,7 +42,7 @@ type Profile struct {
 
 // entry is a summary, small enough to have a million of, and the way back to its trace.
 type entry struct {
-	from                           *check.Source
+	from                           *run.Source
 	judge                          *analyze.Judge // nil when the trace must be read again
 	profile                        *Profile
 	label                          string // the ID, the title, and the hashes of the calls' IDs
@@ -66,7 +66,7 @@ func (s *Session) Summary(i int) Summary {
 	g := s.growing[e.judge]
 	if g != nil && g.version != e.judge.Trace().Version() {
 		g.version = e.judge.Trace().Version()
-		e.take(describe(e.judge, &g.tools), "", &s.profiles)
+		e.take(summarise(e.judge, &g.tools), "", &s.profiles)
 	}
 	summary := Summary{
 		Profile: e.profile, Source: e.from.Name, ID: e.id(), Title: e.label[e.idLength:e.titleEnd], Growing: g != nil,
@@ -113,7 +113,7 @@ func (e *entry) take(s Summary, hashes string, shared *profiles) {
 	}
 }
 
-func describe(judge *analyze.Judge, tools *toolSet) Summary {
+func summarise(judge *analyze.Judge, tools *toolSet) Summary {
 	t := judge.Trace()
 	p := &Profile{Format: t.Format, Model: t.Model, Tools: tools.update(t), Subagent: t.Parent != nil}
 	var fired []*analyze.Rule
@@ -124,7 +124,7 @@ func describe(judge *analyze.Judge, tools *toolSet) Summary {
 		if f.Rule.Severity == analyze.Note {
 			continue
 		}
-		if key := (triage.Key{Rule: f.Rule.Name, Tool: digest.ToolOf(f), Pattern: string(f.Pattern)}); !slices.Contains(p.Causes, key) {
+		if key := (triage.Key{Rule: f.Rule.Name, Tool: describe.ToolOf(f), Pattern: string(f.Pattern)}); !slices.Contains(p.Causes, key) {
 			p.Causes = append(p.Causes, key)
 		}
 	}
@@ -133,7 +133,7 @@ func describe(judge *analyze.Judge, tools *toolSet) Summary {
 		p.Rules = append(p.Rules, rule.Name)
 	}
 	return Summary{
-		Profile: p, ID: t.ID, Title: title(t), Time: digest.Start(t), Line: t.Line, Calls: len(t.Calls),
+		Profile: p, ID: t.ID, Title: title(t), Time: describe.Start(t), Line: t.Line, Calls: len(t.Calls),
 		Errors: judge.Count(analyze.Error), Warnings: judge.Count(analyze.Warning), Notes: judge.Count(analyze.Note),
 	}
 }

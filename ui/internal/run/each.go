@@ -1,12 +1,12 @@
-package check
+package run
 
 import (
 	"cmp"
 
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
 
 // Each gives use the traces one at a time, in the order in which they start, until it fails. Their texts can be read only during the call.

@@ -1,5 +1,5 @@
-// Package check judges every trace of some inputs on all cores, and keeps none of them.
-package check
+// Package run judges every trace of some inputs on all cores, and keeps none of them.
+package run
 
 import (
 	"context"
@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
 
 // Job is what to read, and how to judge it.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 // Ended traces are kept while they weigh no more than this together. The rest are read again when they are opened.
@@ -23,10 +23,10 @@ const (
 
 func (s *Session) load(ctx context.Context, changed chan<- struct{}) {
 	defer close(changed)
-	run := check.Run{
+	pass := run.Run{
 		Job: s.job, Lock: s, Ended: s.conclude, Grown: s.noteGrowth, Superseded: s.forget, Other: s.noteOther,
 		Watch: func(inputs.Input) bool { return true },
-		Opened: func(from *check.Source) {
+		Opened: func(from *run.Source) {
 			if from.Kept = ctx.Err() == nil; from.Kept {
 				s.logs = append(s.logs, from.Log)
 			}
@@ -48,14 +48,14 @@ func (s *Session) load(ctx context.Context, changed chan<- struct{}) {
 			return ctx.Err() == nil
 		},
 	}
-	run.Do(ctx)
+	pass.Do(ctx)
 	s.Lock()
 	defer s.Unlock()
 	s.progress.Done = true
 	s.version++
 }
 
-func (s *Session) noteGrowth(from *check.Source, judge *analyze.Judge) {
+func (s *Session) noteGrowth(from *run.Source, judge *analyze.Judge) {
 	if s.growing[judge] == nil {
 		e := &entry{from: from, judge: judge}
 		s.entries, s.growing[judge] = append(s.entries, e), &growth{entry: e, version: -1}
@@ -63,10 +63,10 @@ func (s *Session) noteGrowth(from *check.Source, judge *analyze.Judge) {
 }
 
 // conclude does what it can of the work without the lock.
-func (s *Session) conclude(ended check.Ended) check.Outcome {
+func (s *Session) conclude(ended run.Ended) run.Outcome {
 	s.tallies.add(ended.Judge)
-	described, hashes := describe(ended.Judge, new(toolSet)), hashIDs(ended.Trace())
-	return check.Outcome{Then: func() {
+	described, hashes := summarise(ended.Judge, new(toolSet)), hashIDs(ended.Trace())
+	return run.Outcome{Then: func() {
 		e, keep := &entry{from: ended.From}, len(s.entries) == 0
 		if g := s.growing[ended.Judge]; g != nil {
 			delete(s.growing, ended.Judge)
@@ -85,7 +85,7 @@ func (s *Session) conclude(ended check.Ended) check.Outcome {
 	}}
 }
 
-func (s *Session) noteOther(from *check.Source, line int, text string) {
+func (s *Session) noteOther(from *run.Source, line int, text string) {
 	const kept = 1000
 	if len(s.others) == 2*mostOthers {
 		s.others, s.dropped = slices.Clone(s.others[mostOthers:]), s.dropped+mostOthers

@@ -6,6 +6,7 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/analyze/triage"
 	"github.com/crosswire-tui/crosswire/internal/digest"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
 )
 
 // tallies count the ended traces. They have a lock of their own, since traces end on any goroutine.
@@ -19,7 +20,7 @@ type tallies struct {
 var causesOnly = digest.Filter{Least: digest.Warning}
 
 func (ts *tallies) add(judge *analyze.Judge) {
-	d, name := digest.WithoutCalls(judge, causesOnly), ""
+	d, name := describe.WithoutCalls(judge, causesOnly), ""
 	if ts.byFile {
 		name = d.Source
 	}
@@ -31,7 +32,7 @@ func (ts *tallies) add(judge *analyze.Judge) {
 	if ts.named[name] == nil {
 		ts.named[name] = new(triage.Tally)
 	}
-	ts.named[name].Add(d, digest.Calls(judge.Trace()))
+	ts.named[name].Add(d, describe.Calls(judge.Trace()))
 }
 
 func (ts *tallies) forget(name string) {
@@ -55,7 +56,7 @@ func (s *Session) Triage() triage.Report {
 		for judge := range s.growing {
 			t := judge.Trace()
 			if size := len(t.Calls) + len(t.Turns); size <= room && flagged == (judge.Count(analyze.Note) < len(judge.Findings())) {
-				all.Add(digest.WithoutCalls(judge, causesOnly), digest.Calls(t))
+				all.Add(describe.WithoutCalls(judge, causesOnly), describe.Calls(t))
 				room -= size
 			}
 		}

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crosswire-tui/crosswire/internal/check"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 // chat is a conversation on one line. Every third has a result that names no call.
@@ -32,7 +32,7 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
-func open(t *testing.T, job check.Job) *Session {
+func open(t *testing.T, job run.Job) *Session {
 	s := Open(job)
 	t.Cleanup(s.Close)
 	return s
@@ -60,7 +60,7 @@ func TestEveryTraceIsSummedUpAndOpensAgain(t *testing.T) {
 	write(t, file, all)
 	for name, path := range map[string]string{"directory": directory, "file": file, "pipe": "-"} {
 		t.Run(name, func(t *testing.T) {
-			s := open(t, check.Job{Inputs: inputs.Expand([]string{path}, strings.NewReader(all))})
+			s := open(t, run.Job{Inputs: inputs.Expand([]string{path}, strings.NewReader(all))})
 			if s.Wait(); s.Len() != traces || s.Triage().Flagged != 14 {
 				t.Fatalf("%d traces, of which %d are flagged", s.Len(), s.Triage().Flagged)
 			}
@@ -90,7 +90,7 @@ func TestADirectory(t *testing.T) {
 	for n := range 20 {
 		write(t, filepath.Join(directory, fmt.Sprintf("run%02d.json", n)), chat(n))
 	}
-	s := open(t, check.Job{Inputs: inputs.Expand([]string{directory}, nil)})
+	s := open(t, run.Job{Inputs: inputs.Expand([]string{directory}, nil)})
 	if s.Wait(); len(s.Skipped()) != 1 || len(s.Problems()) != 0 || s.IsOneLog() || s.Directory() != directory+string(filepath.Separator) {
 		t.Errorf("in %s, skipped %v with the problems %v", s.Directory(), s.Skipped(), s.Problems())
 	}
@@ -121,7 +121,7 @@ func profileCounts(s *Session) (counts []int) {
 
 func TestAGrowingTraceIsCountedOnce(t *testing.T) {
 	reader, writer := io.Pipe()
-	s := open(t, check.Job{Inputs: []inputs.Input{inputs.Stream("live", reader)}})
+	s := open(t, run.Job{Inputs: []inputs.Input{inputs.Stream("live", reader)}})
 	fmt.Fprintln(writer, `{"tool_call_id":"a","tool":"ping","arguments":{}}`)
 	await(t, s, "an open call", func() bool { return s.Len() == 1 && s.Summary(0).Growing && s.HasID(0, "a") })
 	fmt.Fprintln(writer, strings.Repeat(`{"tool_call_id":"a","status":"ok","content":"up"}`+"\n", 2)+"done")
@@ -138,7 +138,7 @@ func TestARewrittenFileLeavesNothingBehind(t *testing.T) {
 	kept, changed := filepath.Join(t.TempDir(), "kept.jsonl"), filepath.Join(t.TempDir(), "changed.jsonl")
 	write(t, kept, chat(1))
 	write(t, changed, chat(2)+chat(6)+chat(9))
-	s := open(t, check.Job{Inputs: inputs.Expand([]string{kept, changed}, nil), Follow: true})
+	s := open(t, run.Job{Inputs: inputs.Expand([]string{kept, changed}, nil), Follow: true})
 	await(t, s, "four traces", func() bool { return s.Len() == 4 })
 	write(t, changed, chat(2))
 	await(t, s, "only what the files now hold", func() bool {

@@ -16,6 +16,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
 
@@ -125,10 +126,10 @@ func (e *Exporter) writeMarkdown(out io.Writer, original *analyze.Judge) error {
 	if err := e.Wires(&wires, shown); err != nil {
 		return err
 	}
-	d := digest.WithoutCalls(shown, digest.Filter{})
+	d := describe.WithoutCalls(shown, digest.Filter{})
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "## Tool calls in %s\n\n", markup.Code(plain.Line(fmt.Sprintf("%s:%d", d.Source, d.Line))))
-	summary := report.Summary{Totals: digest.TotalsOf(original, digest.Filter{}), Failures: len(original.Trace().Gaps)}
+	summary := report.Summary{Totals: describe.Totals(original, digest.Filter{}), Failures: len(original.Trace().Gaps)}
 	fmt.Fprintf(&text, "%s\n\n", report.Judged(summary))
 	if e.cleans() {
 		fmt.Fprintf(&text, "%s The verdict is that of the original.\n\n", e.leftOut())

@@ -1,14 +1,14 @@
-package check
+package run
 
 import (
 	"context"
 	"errors"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/inputs"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
 
 // reading is one input on its way through a run.

@@ -3,7 +3,7 @@ package session
 import (
 	"slices"
 
-	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
 
 // HasChanged reports whether a file has changed since it was read. If it did more than grow, its

@@ -1,4 +1,4 @@
-package check
+package run
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/crosswire-tui/crosswire/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
 
 // A directory may hold thousands of logs, of which few are live. Only those that
