@@ -7,11 +7,12 @@ import (
 )
 
 var duplicateCallID = &Rule{
-	Name:     "duplicate-call-id",
-	Severity: Error,
-	Summary:  "Two calls that are open at the same time share an ID or alias.",
-	Fix:      "Give every call an ID of its own, and make one up where the provider gives none.",
-	check:    checkDuplicateCallIDs,
+	Name:          "duplicate-call-id",
+	Severity:      Error,
+	Summary:       "Two calls that are open at the same time share an ID or alias.",
+	Fix:           "Give every call an ID of its own, and make one up where the provider gives none.",
+	NeedsSiblings: true,
+	check:         checkDuplicateCallIDs,
 }
 
 func checkDuplicateCallIDs(p *pass, turn *trace.Turn) {

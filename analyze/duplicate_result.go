@@ -12,6 +12,7 @@ var duplicateResult = &Rule{
 	Severity: Error,
 	Summary:  "A call gets a second terminal result.",
 	Fix:      "Keep one result for each call ID: let a retry replace the first, and drop a reply that comes after a timeout or cancellation.",
+	Remedy:   RearrangeBatch,
 	check:    checkDuplicateResults,
 }
 

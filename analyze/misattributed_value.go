@@ -8,11 +8,13 @@ import (
 )
 
 var misattributedValue = &Rule{
-	Name:     "misattributed-value",
-	Severity: Error,
-	Summary:  "An answer speaks of one call and gives a value that only another call's result holds.",
-	Fix:      "Echo each call's arguments in its result, so that the model does not have to match them by ID.",
-	check:    checkAttribution,
+	Name:          "misattributed-value",
+	Severity:      Error,
+	Summary:       "An answer speaks of one call and gives a value that only another call's result holds.",
+	Fix:           "Echo each call's arguments in its result, so that the model does not have to match them by ID.",
+	ReadsAnswers:  true,
+	NeedsSiblings: true,
+	check:         checkAttribution,
 }
 
 func checkAttribution(p *pass, turn *trace.Turn) {

@@ -11,6 +11,7 @@ var misplacedResult = &Rule{
 	Severity: Error,
 	Summary:  "A result stands where its format forbids it: before its call, after another message or text, or apart from its batch.",
 	Fix:      "Put all of a batch's results directly after it, and anything else after the last of them.",
+	Remedy:   RearrangeBatch,
 	check:    checkPlacements,
 }
 

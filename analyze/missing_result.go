@@ -12,6 +12,7 @@ var missingResult = &Rule{
 	Severity: Error,
 	Summary:  "A call is never answered, though the conversation went on or a request was sent without its result.",
 	Fix:      "Give every call exactly one result, and an error result when the tool fails, times out or is interrupted.",
+	Remedy:   AddResult,
 	check:    checkMissingResults,
 }
 

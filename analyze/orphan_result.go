@@ -11,6 +11,7 @@ var orphanResult = &Rule{
 	Severity: Error,
 	Summary:  "A result names an ID that no call has.",
 	Fix:      "Trim or compact a history in whole batches, so that a call and its result stay or go together.",
+	Remedy:   RemoveOrphan,
 	check:    checkOrphans,
 }
 

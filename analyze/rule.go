@@ -15,10 +15,30 @@ type Rule struct {
 	Summary  string // when the rule fires, in one line
 	Fix      string // what to change, unless a finding knows better
 
+	// ReadsAnswers marks a rule that looks at what the assistant said.
+	ReadsAnswers bool
+	// NeedsSiblings marks a rule that can fire only where a tool is called more than once.
+	NeedsSiblings bool
+	// Remedy is what repair does about a finding.
+	Remedy Remedy
+
 	// check reports the rule's findings in one turn. It runs again when the turn
 	// is revised, and must not depend on when it runs: live and saved logs give the same findings.
 	check func(p *pass, turn *trace.Turn)
 }
+
+// Remedy is a change to a history that takes a finding away, or the reason why there is none.
+type Remedy uint8
+
+// The remedies.
+const (
+	NoRemedy       Remedy = iota // the fault is in what the model said
+	UnknownOwner                 // none, since the log does not tell whose result it is
+	WrongPayload                 // none, since a payload is under another call's ID
+	AddResult                    // give the call an error result, or the one that was meant for it
+	RemoveOrphan                 // take out a result that no call asked for
+	RearrangeBatch               // write the batch's results once each, in their place
+)
 
 // rules are in the order in which a turn's findings are listed.
 var rules = []*Rule{

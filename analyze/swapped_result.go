@@ -9,11 +9,13 @@ import (
 )
 
 var swappedResult = &Rule{
-	Name:     "swapped-result",
-	Severity: Error,
-	Summary:  "A result is paired with one call, by ID or by place, but its payload answers a sibling's arguments.",
-	Fix:      "Take each call's ID before its tool runs and return it with the payload. Do not join two lists by index.",
-	check:    checkPayloads,
+	Name:          "swapped-result",
+	Severity:      Error,
+	Summary:       "A result is paired with one call, by ID or by place, but its payload answers a sibling's arguments.",
+	Fix:           "Take each call's ID before its tool runs and return it with the payload. Do not join two lists by index.",
+	NeedsSiblings: true,
+	Remedy:        WrongPayload,
+	check:         checkPayloads,
 }
 
 func checkPayloads(p *pass, turn *trace.Turn) {

@@ -7,11 +7,12 @@ import (
 )
 
 var unsupportedValue = &Rule{
-	Name:     "unsupported-value",
-	Severity: Warning,
-	Summary:  "An answer gives a value for a call that failed or has no result, and no result holds it.",
-	Fix:      "Mark failures as errors in the result, and tell the model to report a failed lookup and not to fill it in.",
-	check:    checkSupport,
+	Name:         "unsupported-value",
+	Severity:     Warning,
+	Summary:      "An answer gives a value for a call that failed or has no result, and no result holds it.",
+	Fix:          "Mark failures as errors in the result, and tell the model to report a failed lookup and not to fill it in.",
+	ReadsAnswers: true,
+	check:        checkSupport,
 }
 
 const (

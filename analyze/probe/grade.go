@@ -54,7 +54,7 @@ func (t trial) grade(answer, transcript string) grade {
 		return wrong
 	}
 	traces, _ := format.ReadString("", transcript) // It was just written.
-	if len(traces) > 0 && slices.ContainsFunc(analyze.Check(traces[0]), func(f *analyze.Finding) bool { return f.Rule.Name == "misattributed-value" }) {
+	if len(traces) > 0 && slices.ContainsFunc(analyze.Check(traces[0]), func(f *analyze.Finding) bool { return f.Rule.ReadsAnswers && f.SourceCall != nil }) {
 		return wrong
 	}
 	return undecidable

@@ -50,7 +50,7 @@ func countFaults(findings []*analyze.Finding, refusals []edit.Refusal) map[strin
 	counts := map[string]int{}
 	for _, f := range findings {
 		switch {
-		case f.Result != nil && f.Result.Placement == trace.BeforeText && f.Rule.Name == "misplaced-result":
+		case f.Result != nil && f.Result.Placement == trace.BeforeText && isAboutPairing(f):
 			counts["Anthropic refuses text after the results while a server tool is open"]++
 		case isAboutPairing(f):
 			counts["it breaks the rule "+f.Rule.Name]++
@@ -72,5 +72,5 @@ func newFault(before, after map[string]int) error {
 }
 
 func isAboutPairing(f *analyze.Finding) bool {
-	return slices.Contains([]string{"missing-result", "orphan-result", "duplicate-result", "misplaced-result"}, f.Rule.Name)
+	return slices.Contains([]analyze.Remedy{analyze.AddResult, analyze.RemoveOrphan, analyze.RearrangeBatch}, f.Rule.Remedy)
 }

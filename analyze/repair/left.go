@@ -35,13 +35,13 @@ func (p *plan) left() []Remark {
 }
 
 func (p *plan) whyLeft(f *analyze.Finding) error {
-	switch f.Rule.Name {
-	case "uncorrelated-result":
+	switch f.Rule.Remedy {
+	case analyze.UnknownOwner:
 		return cmp.Or(p.obstacle, errGuessed)
-	case "swapped-result":
+	case analyze.WrongPayload:
 		return errSwapped
 	}
-	if f.Rule.Name == "missing-result" && f.Call.Has(trace.ProviderRun) || f.Result != nil && f.Result.Placement == trace.BeforeText {
+	if f.Rule.Remedy == analyze.AddResult && f.Call.Has(trace.ProviderRun) || f.Result != nil && f.Result.Placement == trace.BeforeText {
 		return errServerTool
 	}
 	if !isAboutPairing(f) {

@@ -41,10 +41,10 @@ func newPlan(t *trace.Trace, findings []*analyze.Finding, o Options, editor *edi
 		if f.Rule.Severity > analyze.Note {
 			p.faulty[f.Turn] = true
 		}
-		switch f.Rule.Name {
-		case "missing-result":
+		switch f.Rule.Remedy {
+		case analyze.AddResult:
 			p.missing[f.Call] = true
-		case "orphan-result":
+		case analyze.RemoveOrphan:
 			p.orphans[f.Turn] = append(p.orphans[f.Turn], f)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 )
@@ -51,7 +52,10 @@ type Example struct {
 	Fix     string    `json:"fix,omitempty"`
 }
 
-var needSiblings = []string{"misattributed-value", "swapped-result", "uncorrelated-result", "duplicate-call-id"}
+// needsSiblings takes a name, as that is all that a saved report has of its rule.
+func needsSiblings(name string) bool {
+	return slices.ContainsFunc(analyze.Rules(), func(rule *analyze.Rule) bool { return rule.Name == name && rule.NeedsSiblings })
+}
 
 // Report sums the tally up.
 func (t *Tally) Report() Report {
@@ -92,7 +96,7 @@ func (t *Tally) eligible(key Key, shown int) int {
 	switch {
 	case tool == nil || key.Tool == "" || tool.traces < shown:
 		return t.totals.Traces
-	case slices.Contains(needSiblings, key.Rule) && tool.fanOuts >= shown:
+	case needsSiblings(key.Rule) && tool.fanOuts >= shown:
 		return tool.fanOuts
 	}
 	return tool.traces
