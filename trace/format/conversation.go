@@ -19,7 +19,7 @@ type conversation struct {
 	release       func()
 	extent        Extent
 	idleSince     int  // the reader's clock at the last change
-	changed, over bool // since the hooks were last told, and for good
+	changed, over bool // since the sink was last told, and for good
 	awaited       int  // how many calls have had their clock started
 	// strangers are the unknown messages that have not been reported yet.
 	strangers []source.Problem

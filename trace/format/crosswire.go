@@ -82,7 +82,7 @@ func (r *crosswireReader) read(line tape.Value) {
 	case "trace":
 		// An export that left things out says what the original's verdict was, which its own may not be.
 		if note := line.Get("note").Str(); note != "" {
-			r.hooks.Problem(source.Problem{Source: r.name, Line: line.Line(), Cause: "this is a copy: " + plain.Excerpt(note, 200), Minor: true})
+			r.sink.Problem(source.Problem{Source: r.name, Line: line.Line(), Cause: "this is a copy: " + plain.Excerpt(note, 200), Minor: true})
 		}
 	case "message":
 		err = c.readMessage(line, place, at)

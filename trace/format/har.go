@@ -112,7 +112,7 @@ func (r harReader) responseOf(entry tape.Value) tape.Value {
 	decoded, err := decodeHARBody(text)
 	if err != nil {
 		// The next request resends what the response said, unless this was the last.
-		r.hooks.Problem(source.Problem{Source: r.name, Line: text.Line(), Cause: "passed over a response body: " + err.Error(), Minor: true})
+		r.sink.Problem(source.Problem{Source: r.name, Line: text.Line(), Cause: "passed over a response body: " + err.Error(), Minor: true})
 		return tape.Value{}
 	}
 	return text.Derive(tape.Quote(decoded)).Unfold()

@@ -36,10 +36,10 @@ func (r *reader) noteChange(c *conversation) {
 	}
 }
 
-// announce tells the hooks of new conversations, once their first record has named them.
+// announce tells the sink of new conversations, once their first record has named them.
 func (r *reader) announce() {
 	for _, c := range r.open[r.announced:] {
-		r.hooks.Begin(c.Trace())
+		r.sink.Begin(c.Trace())
 	}
 	r.announced = len(r.open)
 }
@@ -95,19 +95,19 @@ func (r *reader) endWhere(over func(*conversation) bool) {
 		c.End()
 		c.over = true
 		r.reportStrangers(c)
-		r.hooks.End(c.Trace(), c.extent)
+		r.sink.End(c.Trace(), c.extent)
 		return true
 	})
 	r.announced = len(r.open)
 }
 
-// reportGrowth tells the hooks which conversations changed since it last did.
+// reportGrowth tells the sink which conversations changed since it last did.
 func (r *reader) reportGrowth() {
 	for _, c := range r.changed {
 		if c.changed = false; !c.over {
 			r.reportStrangers(c)
 			r.await(c)
-			r.hooks.Grow(c.Trace())
+			r.sink.Grow(c.Trace())
 		}
 	}
 	clear(r.changed)
@@ -116,7 +116,7 @@ func (r *reader) reportGrowth() {
 
 func (r *reader) reportStrangers(c *conversation) {
 	for _, problem := range c.strangers {
-		r.hooks.Problem(problem)
+		r.sink.Problem(problem)
 	}
 	c.strangers = nil
 }
@@ -138,6 +138,6 @@ func (r *reader) end(failed bool) {
 	r.readHeldBack()
 	r.endWhere(func(*conversation) bool { return true })
 	if problem, worthTelling := r.verdict(failed); worthTelling {
-		r.hooks.Problem(problem)
+		r.sink.Problem(problem)
 	}
 }

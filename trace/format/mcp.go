@@ -61,7 +61,7 @@ type mcpMessage struct {
 
 func (r *mcpReader) read(record tape.Value) {
 	if isTappedText(record) {
-		r.hooks.Other(record.Line(), record.Get("text").Str())
+		r.sink.Other(record.Line(), record.Get("text").Str())
 		return
 	}
 	m := mcpMessage{frame: mcpFrame(record), session: conversationKey(record), time: r.timeOf(record)}

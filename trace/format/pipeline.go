@@ -1,11 +1,14 @@
 package format
 
 import (
+	"context"
 	"errors"
+	"iter"
 	"runtime"
 	"sync"
 	"time"
 
+	"github.com/crosswire-tui/crosswire/internal/pool"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
@@ -16,37 +19,36 @@ type block struct {
 	steps   []step
 	docs    []*tape.Doc
 	err     error
-	ready   chan struct{}
 }
 
-// step is a parsed record for the reader, or the delivery of a trace that a worker finished.
+// step is a parsed record for the reader, or the trace that a worker made of it.
 type step struct {
 	record  source.Record
 	journal *journal // that claims the record, if it is the first to
-	deliver func()
+	whole   *conversation
 }
 
-var blocks = sync.Pool{New: func() any { return &block{ready: make(chan struct{}, 1)} }}
+var blocks = sync.Pool{New: func() any { return new(block) }}
 
-// Read reads a log to its end, and tells the hooks what it holds. Saved and live
+// ReadInto reads a log to its end, and tells the sink what it holds. Saved and live
 // logs take this same path. The log must stay open while its traces are used.
 // It reports a followed file that was rewritten: its traces are superseded, and have not been ended.
-func Read(log *source.Log, options Options, hooks Hooks) (rewritten bool) {
-	hooks = hooks.withDefaults()
+func ReadInto(log *source.Log, options Options, sink Sink) (rewritten bool) {
 	d, err := options.detector()
 	if err != nil {
-		hooks.Problem(source.Problem{Source: log.Name(), Cause: err.Error()})
+		sink.Resume()
+		sink.Problem(source.Problem{Source: log.Name(), Cause: err.Error()})
+		sink.Pause()
 		return false
 	}
-	r := newReader(d, log, options, hooks)
+	r := newReader(d, log, options, sink)
 	for b := range r.prepared(log) {
 		if b != nil && errors.Is(b.err, source.ErrRewritten) {
 			return true
 		}
-		hooks.Lock.Lock()
-		more := r.advance(b)
-		hooks.Lock.Unlock()
-		if !more {
+		sink.Resume()
+		r.advance(b)
+		if !sink.Pause() || b != nil && b.err != nil {
 			break
 		}
 	}
@@ -54,15 +56,15 @@ func Read(log *source.Log, options Options, hooks Hooks) (rewritten bool) {
 }
 
 // advance reads a block, or without one lets time pass.
-func (r *reader) advance(b *block) (more bool) {
+func (r *reader) advance(b *block) {
 	if b == nil {
 		r.passTime(time.Now())
 		r.reportGrowth()
-		return r.hooks.Pause()
+		return
 	}
 	for i := range b.steps {
-		if s := &b.steps[i]; s.deliver != nil {
-			r.deliver(s.deliver)
+		if s := &b.steps[i]; s.whole != nil {
+			r.deliver(s.whole, extentOf(&s.record))
 		} else {
 			r.claimant = s.journal
 			r.readRecord(&s.record)
@@ -77,66 +79,50 @@ func (r *reader) advance(b *block) (more bool) {
 	if b.err != nil {
 		problem, failed := errors.AsType[source.Problem](b.err)
 		if failed {
-			r.hooks.Problem(problem)
+			r.sink.Problem(problem)
 		}
 		r.end(failed)
 		r.store.recent.Store(nil)
 	}
-	return r.hooks.Pause() && b.err == nil
 }
 
 // prepared yields the log's blocks in order, and nil when an alarm is due. The last has an error, io.EOF at best.
 func (r *reader) prepared(log *source.Log) func(func(*block) bool) {
-	scan := func() *block {
-		b := blocks.Get().(*block)
-		b.scanned, b.err = log.Next(b.scanned[:0])
-		return b
+	scanned := func(yield func(*block) bool) {
+		for last := false; !last; {
+			b := blocks.Get().(*block)
+			b.scanned, b.err = log.Next(b.scanned[:0])
+			last = b.err != nil
+			if !yield(b) {
+				return
+			}
+		}
 	}
 	return func(yield func(*block) bool) {
 		// Small files come in thousands, and are read side by side instead.
 		const small = 1 << 20
 		if _, size := log.Progress(); log.IsLive() || size > small {
-			r.prepareInParallel(scan, yield)
+			r.prepareInParallel(scanned, yield)
 			return
 		}
-		for more := true; more; {
-			b := scan()
-			r.prepare(b)
-			more = yield(b)
+		for b := range scanned {
+			more := yield(r.prepare(b))
 			b.recycle()
+			if !more {
+				return
+			}
 		}
 	}
 }
 
-func (r *reader) prepareInParallel(scan func() *block, yield func(*block) bool) {
-	workers := min(runtime.GOMAXPROCS(0), 8)
-	work, ordered, stop := make(chan *block, workers), make(chan *block, 2*workers), make(chan struct{})
-	defer close(stop)
-	for range workers {
-		go func() {
-			for b := range work {
-				r.prepare(b)
-				b.ready <- struct{}{}
-			}
-		}()
-	}
-	go func() {
-		defer close(work)
-		for last := false; !last; {
-			b := scan()
-			last = b.err != nil
-			select {
-			case ordered <- b:
-				work <- b
-			case <-stop:
-				return
-			}
-		}
-	}()
+func (r *reader) prepareInParallel(scanned iter.Seq[*block], yield func(*block) bool) {
+	const mostWorkers = 8
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	prepared := pool.Ordered(ctx, min(runtime.GOMAXPROCS(0), mostWorkers), scanned, r.prepare)
 	for more := true; more; {
 		select {
-		case b := <-ordered:
-			<-b.ready
+		case b := <-prepared:
 			more = yield(b)
 			b.recycle()
 		case <-r.alarm():
@@ -146,7 +132,7 @@ func (r *reader) prepareInParallel(scan func() *block, yield func(*block) bool) 
 }
 
 // prepare parses a block's records, and finishes those that are whole traces. It touches no state of the reader.
-func (r *reader) prepare(b *block) {
+func (r *reader) prepare(b *block) *block {
 	var parsed []source.Record
 	used := 0
 	for _, scanned := range b.scanned {
@@ -158,8 +144,8 @@ func (r *reader) prepare(b *block) {
 		for i := range parsed {
 			if claimant := r.journalOf(parsed[i].Value); claimant != nil {
 				b.steps, kept = append(b.steps, step{record: parsed[i], journal: claimant}), true
-			} else if deliver := r.prepareWhole(&parsed[i]); deliver != nil {
-				b.steps = append(b.steps, step{deliver: deliver})
+			} else if c := r.prepareWhole(&parsed[i]); c != nil {
+				b.steps = append(b.steps, step{record: parsed[i], whole: c})
 			} else {
 				b.steps, kept = append(b.steps, step{record: parsed[i]}), true
 			}
@@ -168,9 +154,10 @@ func (r *reader) prepare(b *block) {
 			used++
 		}
 	}
+	return b
 }
 
-func (r *reader) prepareWhole(record *source.Record) (deliver func()) {
+func (r *reader) prepareWhole(record *source.Record) *conversation {
 	v := record.Value
 	if record.Kind != source.JSON || record.Prefix != "" || r.journalsOnly ||
 		v.Kind() == tape.Object && !v.Has("messages") && !v.Has("conversations") {
@@ -180,21 +167,7 @@ func (r *reader) prepareWhole(record *source.Record) (deliver func()) {
 	if !ok || x.resends {
 		return nil
 	}
-	return r.digest(whole(recordStore{record.Text, record.Offset}, r.name, &x), record)
-}
-
-// digest hands a finished trace to the hooks. What it returns is for the reader's goroutine.
-func (r *reader) digest(c *conversation, record *source.Record) func() {
-	deliver, strangers := r.hooks.Whole(c.Trace(), extentOf(record)), c.strangers
-	if strangers == nil {
-		return deliver
-	}
-	return func() {
-		for _, problem := range strangers {
-			r.hooks.Problem(problem)
-		}
-		deliver()
-	}
+	return whole(recordStore{record.Text, record.Offset}, r.name, &x)
 }
 
 func (b *block) recycle() {

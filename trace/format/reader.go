@@ -15,7 +15,7 @@ type reader struct {
 	*detector
 	name     string
 	store    *recentStore
-	hooks    Hooks
+	sink     Sink
 	record   *source.Record // the one being read
 	claimant *journal       // of that record
 	position int64          // the end of that record
@@ -29,7 +29,7 @@ type reader struct {
 	lastJournal    *journal
 	journalDepth   int             // where its last record was found
 	open           []*conversation // in the order in which they started
-	announced      int             // how many of open the hooks know of
+	announced      int             // how many of open the sink knows of
 	gap            *trace.Place    // the unreadable record just before this one
 	records        int
 	traces         int
@@ -44,9 +44,9 @@ type reader struct {
 	restAt  time.Time
 }
 
-func newReader(d *detector, log *source.Log, options Options, hooks Hooks) *reader {
+func newReader(d *detector, log *source.Log, options Options, sink Sink) *reader {
 	return &reader{
-		detector: d, name: log.Name(), store: &recentStore{log: log}, hooks: hooks,
+		detector: d, name: log.Name(), store: &recentStore{log: log}, sink: sink,
 		forced: options.From, timeout: options.Timeout, live: log.IsLive(),
 	}
 }
@@ -61,9 +61,9 @@ func (r *reader) readRecord(record *source.Record) {
 			r.announce()
 		}
 		r.seen.prose++
-		r.hooks.Other(record.Line, record.Text)
+		r.sink.Other(record.Line, record.Text)
 	case source.Sketch:
-		r.hooks.Problem(source.Problem{Source: r.name, Line: record.Line, Cause: "passed over JSON that has parts left out", Minor: true})
+		r.sink.Problem(source.Problem{Source: r.name, Line: record.Line, Cause: "passed over JSON that has parts left out", Minor: true})
 	case source.Broken:
 		r.fail(record.Line, record.Cause)
 		r.endList(false)
@@ -95,7 +95,7 @@ func (r *reader) readTopValue(v tape.Value) {
 // fail reports a record that could not be read, and tells the open conversations that they may lack it.
 func (r *reader) fail(line int, cause string) {
 	r.seen.broken++
-	r.hooks.Problem(source.Problem{Source: r.name, Line: line, Cause: cause})
+	r.sink.Problem(source.Problem{Source: r.name, Line: line, Cause: cause})
 	r.gap = &trace.Place{Line: int32(line), Message: trace.NoMessage}
 	// Only the latest few are told, or a log of many conversations and many broken lines would take their product in memory.
 	const told = 256
@@ -167,7 +167,7 @@ func (r *reader) takeExchange(x *exchange) {
 	if x.resends || r.record.Prefix != "" && !strings.HasSuffix(r.record.Prefix, "`") {
 		r.readExchange(x)
 	} else {
-		r.deliver(r.digest(whole(r.store, r.name, x), r.record))
+		r.deliver(whole(r.store, r.name, x), extentOf(r.record))
 	}
 }
 
@@ -193,10 +193,11 @@ func (r *reader) journalReader(j *journal) journalReader {
 	return r.journalReaders[j]
 }
 
-func (r *reader) deliver(digested func()) {
+func (r *reader) deliver(c *conversation, extent Extent) {
 	r.announce()
 	r.traces++
-	digested()
+	r.reportStrangers(c)
+	r.sink.Whole(c.Trace(), extent)
 	// Traces that come whole make the open ones older too.
 	const changesPerTrace = 8
 	r.clock += changesPerTrace

@@ -30,9 +30,9 @@ func whyUnknown(m tape.Value) string {
 }
 
 func (r *reader) readReport(record *source.Record) {
-	if r.seen.reports++; r.hooks.Report != nil {
+	r.seen.reports++
+	if r.sink.Report(record.Line, record.Text) {
 		r.traces++
-		r.hooks.Report(record.Line, record.Text)
 	}
 }
 
@@ -57,7 +57,7 @@ func (r *reader) passOver(v tape.Value) {
 		return
 	}
 	line := v.Line()
-	r.hooks.Other(line, v.Raw())
+	r.sink.Other(line, v.Raw())
 	if r.seen.unknown++; r.seen.unknown == 1 {
 		r.seen.firstUnknown, r.seen.shape = line, shapeOf(v)
 	}

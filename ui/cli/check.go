@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
-	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/internal/describe"
-	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
@@ -76,36 +73,27 @@ func (f *checkFlags) run(paths []string) error {
 		return err
 	}
 	job.Rules = chosen
-	var told problems
-	var lock sync.Mutex
 	w := report.NewWriter(os.Stdout, f.format, outputStyle())
-	if !f.rules.AllowsName("misattributed-value") && !f.rules.AllowsName("unsupported-value") {
+	if !slices.ContainsFunc(chosen, func(rule *analyze.Rule) bool { return rule.ReadsAnswers }) {
 		w.NoteUnreadAnswers()
 	}
-	live := report.NewLive(w, f.rules.Filter, &lock)
-	pass := run.Run{
-		Job: job, Lock: &lock, Out: w, Grown: func(_ *run.Source, judge *analyze.Judge) { live.Grown(judge) }, Superseded: live.Superseded,
-		Watch: func(input inputs.Input) bool { return input.Live && f.format.IsLive },
-		Ended: func(ended run.Ended) run.Outcome {
-			if ended.Watched || job.Follow && f.format.IsLive {
-				return run.Outcome{Then: func() { live.Ended(ended.Judge) }}
-			}
-			return run.Outcome{Text: w.Render(ended.Judge, f.rules.Filter)}
-		},
-		Problem: func(p source.Problem) { told.tell(p); w.Problem(p) },
-		Pause:   func(int64) bool { return w.Flush() == nil },
-	}
+	sink := &reportSink{out: w, render: func(judge *analyze.Judge) []byte { return w.Render(judge, f.rules.Filter) }}
 	ctx, stop := untilSignalled()
 	defer stop()
 	tellAwaited(job)
-	pass.Do(ctx)
-	live.Close()
+	if f.format.IsLive {
+		live := report.NewLive(w, f.rules.Filter, sink)
+		run.Do(ctx, job, liveSink{sink, live, job.Follow})
+		live.Close()
+	} else {
+		run.Do(ctx, job, sink)
+	}
 	summary, err := w.Close()
 	unsaved := f.finish()
 	if err != nil {
 		return err
 	}
-	failure := cmp.Or(unsaved, cutShort(ctx, job), told.verdict(summary.Traces))
+	failure := cmp.Or(unsaved, cutShort(ctx, job), sink.told.verdict(summary.Traces))
 	if summary.AtLeast(digest.Severity(f.failOn)) == 0 {
 		return failure
 	}

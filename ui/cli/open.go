@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/samples"
-	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
@@ -146,21 +146,15 @@ func afterword(s *session.Session, job run.Job) error {
 func printWires(job run.Job, screen ui.Options) error {
 	width, _ := strconv.Atoi(os.Getenv("COLUMNS"))
 	w := report.NewWriter(os.Stdout, report.Formats()[0], report.Style{})
-	var told problems
-	pass := run.Run{
-		Job: job, Out: w,
-		Ended: func(ended run.Ended) run.Outcome {
-			var wires bytes.Buffer
-			_ = ui.Print(&wires, ended.Judge, cmp.Or(max(width, 0), 100), screen) // A buffer takes every write.
-			return run.Outcome{Text: slices.Concat(wires.Bytes(), []byte("\n"), w.Render(ended.Judge, digest.Filter{}))}
-		},
-		Problem: func(p source.Problem) { told.tell(p); w.Problem(p) },
-		Pause:   func(int64) bool { return w.Flush() == nil },
-	}
+	sink := &reportSink{out: w, render: func(judge *analyze.Judge) []byte {
+		var wires bytes.Buffer
+		_ = ui.Print(&wires, judge, cmp.Or(max(width, 0), 100), screen) // A buffer takes every write.
+		return slices.Concat(wires.Bytes(), []byte("\n"), w.Render(judge, digest.Filter{}))
+	}}
 	ctx, stop := untilSignalled()
 	defer stop()
 	tellAwaited(job)
-	pass.Do(ctx)
+	run.Do(ctx, job, sink)
 	summary, err := w.Close()
-	return cmp.Or(err, cutShort(ctx, job), told.verdict(summary.Traces))
+	return cmp.Or(err, cutShort(ctx, job), sink.told.verdict(summary.Traces))
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"iter"
 	"os"
 	"slices"
 	"sync"
@@ -50,40 +51,50 @@ func (f *triageFlags) run(paths []string) error {
 		return err
 	}
 	f.rules.Least = digest.Warning
-	var tally triage.Tally
-	var counting sync.Mutex
-	var told problems
-	skipped := []string{}
-	pass := run.Run{
-		Job: job,
-		Ended: func(ended run.Ended) run.Outcome {
-			d := describe.WithoutCalls(ended.Judge, f.rules.Filter)
-			counting.Lock()
-			defer counting.Unlock()
-			tally.Add(d, describe.Calls(ended.Trace()))
-			return run.Outcome{}
-		},
-		Report: func(json string) error {
-			d, err := digest.Parse(json, f.rules.Filter)
-			if err == nil {
-				counting.Lock()
-				defer counting.Unlock()
-				tally.Add(d, slices.Values(d.Calls))
-			}
-			return err
-		},
-		Problem: func(p source.Problem) {
-			if p.Minor && p.NotALog {
-				skipped = append(skipped, p.Source)
-			} else {
-				told.tell(p)
-			}
-		},
-	}
+	sink := &tallySink{keep: f.rules.Filter, skipped: []string{}}
 	ctx, stop := untilSignalled()
 	defer stop()
-	pass.Do(ctx)
-	whole := report.Triage{Report: tally.Report(), Skipped: skipped, Failures: told.failures}
+	run.Do(ctx, job, sink)
+	whole := report.Triage{Report: sink.tally.Report(), Skipped: sink.skipped, Failures: sink.told.failures}
 	_, err = os.Stdout.Write(plain.Inert(f.format.Append(nil, whole, outputStyle())))
-	return cmp.Or(err, cutShort(ctx, job), told.verdict(whole.Totals.Traces))
+	return cmp.Or(err, cutShort(ctx, job), sink.told.verdict(whole.Totals.Traces))
 }
+
+// tallySink counts each trace as soon as it is judged, since their order does not matter to a tally.
+type tallySink struct {
+	sync.Mutex
+	keep    digest.Filter
+	tally   triage.Tally
+	told    problems
+	skipped []string
+}
+
+func (s *tallySink) Summarise(ended run.Ended) (nothing run.Summary[struct{}]) {
+	s.count(describe.WithoutCalls(ended.Judge, s.keep), describe.Calls(ended.Trace()))
+	return nothing
+}
+
+func (s *tallySink) Merge(json string) error {
+	d, err := digest.Parse(json, s.keep)
+	if err == nil {
+		s.count(d, slices.Values(d.Calls))
+	}
+	return err
+}
+
+func (s *tallySink) count(d *digest.Trace, calls iter.Seq[digest.Call]) {
+	s.Lock()
+	defer s.Unlock()
+	s.tally.Add(d, calls)
+}
+
+func (s *tallySink) Problem(p source.Problem) {
+	if p.Minor && p.NotALog {
+		s.skipped = append(s.skipped, p.Source)
+	} else {
+		s.told.tell(p)
+	}
+}
+
+func (*tallySink) Take(run.Summary[struct{}]) {}
+func (*tallySink) Pause(int64) bool           { return true }

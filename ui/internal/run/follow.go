@@ -19,9 +19,17 @@ const (
 	lately       = time.Hour
 )
 
+// reader is what following needs of a run.
+type reader interface {
+	readInOrder(context.Context, []inputs.Input)
+	readAlone(context.Context, inputs.Input) (rewritten bool)
+	supersede(name string)
+}
+
 // following is the state of a run that follows its inputs.
 type following struct {
-	*Run
+	*Job
+	reader
 	readers sync.WaitGroup
 	known   map[string]*followed // the files in the directories
 	active  []*followed
@@ -33,13 +41,13 @@ type followed struct {
 	done chan struct{} // closed once it has been read to its end
 }
 
-func (r *Run) follow(ctx context.Context) {
-	f := following{Run: r, known: map[string]*followed{}}
+func follow(ctx context.Context, job *Job, r reader) {
+	f := following{Job: job, reader: r, known: map[string]*followed{}}
 	var found, saved []inputs.Input
-	for _, input := range r.Inputs {
+	for _, input := range job.Inputs {
 		if input.Found {
 			found, f.known[input.Name] = append(found, input), &followed{seen: input}
-		} else if !slices.Contains(r.Directories, input.Name) {
+		} else if !slices.Contains(job.Directories, input.Name) {
 			f.start(ctx, input)
 		}
 	}
@@ -52,7 +60,7 @@ func (r *Run) follow(ctx context.Context) {
 		}
 	}
 	r.readInOrder(ctx, saved)
-	for len(r.Directories) > 0 && ctx.Err() == nil {
+	for len(job.Directories) > 0 && ctx.Err() == nil {
 		began := time.Now()
 		f.scan(ctx)
 		// Scanning takes no more than a hundredth of a core.
@@ -95,14 +103,6 @@ func await(ctx context.Context, path string) {
 			return
 		case <-time.After(100 * time.Millisecond):
 		}
-	}
-}
-
-func (f *following) supersede(name string) {
-	if f.Superseded != nil {
-		f.Lock.Lock()
-		defer f.Lock.Unlock()
-		f.Superseded(name)
 	}
 }
 

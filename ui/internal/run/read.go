@@ -8,151 +8,135 @@ import (
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
-	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
 
-// reading is one input on its way through a run.
-type reading struct {
-	*Run
-	from    *Source
-	emit    func(Outcome)
-	queue   queue
-	growing map[*trace.Trace]*analyze.Judge // of a watched input
+// reading is the format.Sink of one input. It gathers items for the workers.
+// The growing traces of a watched input bypass them, and are judged here under the sink's lock.
+type reading[V any] struct {
+	*run[V]
+	ctx  context.Context
+	from *Source
+	// send hands a batch to the workers. It is nil in a worker, which keeps the items of its small file.
+	send    func(*batch[V]) bool
+	items   []item[V]
+	sent    int64 // how many bytes of the input the batches so far stand for
+	watched bool
+	growing map[*trace.Trace]*analyze.Judge
 }
 
-func (r *Run) newReading(input inputs.Input, emit func(Outcome)) *reading {
-	in := &reading{Run: r, from: &Source{Input: input}, emit: emit}
-	in.queue = queue{emit: emit, fail: in.fail, open: map[*trace.Trace]*slot{}}
-	return in
-}
-
-func (in *reading) report(p source.Problem) {
-	if in.Problem != nil {
-		in.emit(Outcome{Then: func() { in.Problem(in.from.Weigh(p)) }})
-	}
-}
-
-func (in *reading) fail(err error) {
-	in.report(source.Problem{Source: in.from.Name, Cause: err.Error()})
-}
-
-// conclude judges a trace, unless judge has kept up with it.
-func (in *reading) conclude(t *trace.Trace, judge *analyze.Judge, extent format.Extent) Outcome {
-	grown := judge != nil
-	if !grown {
-		judge = in.Judge(t)
-	}
-	judge.Update()
-	outcome := in.Ended(Ended{judge, in.from, extent, grown})
-	if err, then := t.Err(), outcome.Then; err != nil && in.Problem != nil {
-		problem := source.Problem{Source: t.Source, Line: t.Line, Cause: errors.Unwrap(err).Error()}
-		outcome.Then = func() {
-			if in.Problem(problem); then != nil {
-				then()
-			}
-		}
-	}
-	return outcome
-}
-
-func (in *reading) hooks() format.Hooks {
-	hooks := format.Hooks{
-		Whole: func(t *trace.Trace, extent format.Extent) func() {
-			outcome := in.conclude(t, nil, extent)
-			return func() { in.queue.add(outcome) }
-		},
-		Begin:   in.queue.reserve,
-		End:     func(t *trace.Trace, extent format.Extent) { in.queue.fill(t, in.conclude(t, nil, extent)) },
-		Problem: in.report,
-	}
-	if in.Report != nil {
-		hooks.Report = func(line int, json string) {
-			if err := in.Report(json); err != nil {
-				in.report(source.Problem{Source: in.from.Name, Line: line, Cause: err.Error()})
-			}
-		}
-	}
-	return hooks
-}
-
-func (r *Run) readSmall(input inputs.Input, outcomes []Outcome) []Outcome {
-	in := r.newReading(input, func(outcome Outcome) { outcomes = append(outcomes, outcome) })
-	log, problem := input.Open()
+// read reports a followed file that was rewritten.
+func (in *reading[V]) read() (rewritten bool) {
+	defer in.flush()
+	log, problem := in.from.Open()
 	if log == nil {
-		in.report(problem)
-		return outcomes
-	}
-	defer log.Close()
-	defer in.queue.close()
-	format.Read(log, r.Options, in.hooks())
-	return outcomes
-}
-
-// readAlone reads an input on all cores, and reports a followed file that was rewritten.
-func (r *Run) readAlone(ctx context.Context, input inputs.Input) (rewritten bool) {
-	in := r.newReading(input, r.use)
-	log, problem := input.Open()
-	if !in.open(log, problem) {
+		in.Problem(problem)
 		return false
 	}
-	defer in.queue.close()
-	defer context.AfterFunc(ctx, log.Stop)()
-	hooks, judges, before := in.hooks(), newJudges(in), int64(0)
-	hooks.Lock, hooks.End = r.Lock, judges.add
-	if r.Watch != nil && r.Watch(input) {
-		in.watch(&hooks)
+	in.from.Log = log
+	if in.watched {
+		in.growing = map[*trace.Trace]*analyze.Judge{}
+		in.sink.Lock()
+		in.watcher.Opened(in.from)
+		in.sink.Unlock()
 	}
-	if r.Other != nil {
-		hooks.Other = func(line int, text string) { r.Other(in.from, line, text) }
+	if log.IsLive() {
+		defer context.AfterFunc(in.ctx, log.Stop)()
 	}
-	hooks.Pause = func() bool {
-		judges.collect(input.Live)
-		read, _ := log.Progress()
-		more := r.pause(read - before)
-		before = read
-		return more && (input.Live || ctx.Err() == nil)
-	}
-	rewritten = format.Read(log, r.Options, hooks)
-	r.Lock.Lock()
-	defer r.Lock.Unlock()
-	judges.collect(true)
+	rewritten = format.ReadInto(log, in.Options, in)
 	if problem, changed := errors.AsType[source.Problem](log.Verify()); changed {
-		in.report(problem)
-	}
-	r.pause(0)
-	if !in.from.Kept {
-		log.Close()
+		in.Problem(problem)
 	}
 	return rewritten
 }
 
-func (in *reading) open(log *source.Log, problem source.Problem) bool {
-	in.Lock.Lock()
-	defer in.Lock.Unlock()
-	if log == nil {
-		in.report(problem)
-		in.pause(0)
+func (in *reading[V]) Resume() {
+	if in.watched {
+		in.sink.Lock()
+	}
+}
+
+func (in *reading[V]) Pause() bool {
+	if in.watched {
+		in.sink.Unlock()
+	}
+	in.flush()
+	return in.from.Live || in.ctx.Err() == nil
+}
+
+// flush sends the items on. Many traces may end at once, so it cuts them into batches that the workers can share.
+func (in *reading[V]) flush() {
+	const batchWeight = 512 << 10
+	if in.send == nil {
+		return
+	}
+	items, start, weight := in.items, 0, 0
+	for i, it := range items {
+		if it.kind == endItem {
+			weight += it.trace.Weight()
+		}
+		if weight >= batchWeight {
+			in.send(&batch[V]{items: items[start : i+1]})
+			start, weight = i+1, 0
+		}
+	}
+	read := in.sent
+	if in.from.Log != nil {
+		read, _ = in.from.Log.Progress()
+	}
+	in.send(&batch[V]{items: items[start:], read: read - in.sent})
+	in.items, in.sent = make([]item[V], 0, len(items)), read
+}
+
+func (in *reading[V]) Whole(t *trace.Trace, extent format.Extent) {
+	in.items = append(in.items, item[V]{kind: wholeItem, trace: t, from: in.from, extent: extent})
+}
+
+func (in *reading[V]) Begin(t *trace.Trace) {
+	if !in.watched {
+		in.items = append(in.items, item[V]{kind: beginItem, trace: t})
+		return
+	}
+	in.growing[t] = in.Judge(t)
+	in.watcher.Grown(in.from, in.growing[t])
+}
+
+func (in *reading[V]) Grow(t *trace.Trace) {
+	if in.watched {
+		in.growing[t].Update()
+		in.watcher.Grown(in.from, in.growing[t])
+	}
+}
+
+func (in *reading[V]) End(t *trace.Trace, extent format.Extent) {
+	if !in.watched {
+		in.items = append(in.items, item[V]{kind: endItem, trace: t, from: in.from, extent: extent})
+		return
+	}
+	judge := in.growing[t]
+	delete(in.growing, t)
+	judge.Update()
+	in.sink.Take(in.sink.Summarise(Ended{Judge: judge, From: in.from, Extent: extent, Watched: true}))
+	if problem := textProblem(t); problem != nil {
+		in.Problem(*problem)
+	}
+}
+
+func (in *reading[V]) Problem(p source.Problem) {
+	in.items = append(in.items, item[V]{kind: problemItem, problem: new(in.from.Weigh(p))})
+}
+
+func (in *reading[V]) Report(line int, json string) bool {
+	if in.merger == nil {
 		return false
 	}
-	in.from.Log = log
-	if in.Opened != nil {
-		in.Opened(in.from)
+	if err := in.merger.Merge(json); err != nil {
+		in.Problem(source.Problem{Source: in.from.Name, Line: line, Cause: err.Error()})
 	}
 	return true
 }
 
-func (in *reading) watch(hooks *format.Hooks) {
-	in.growing = map[*trace.Trace]*analyze.Judge{}
-	hooks.Begin = func(t *trace.Trace) {
-		in.growing[t] = in.Judge(t)
-		in.Grown(in.from, in.growing[t])
-	}
-	hooks.Grow = func(t *trace.Trace) {
-		in.growing[t].Update()
-		in.Grown(in.from, in.growing[t])
-	}
-	hooks.End = func(t *trace.Trace, extent format.Extent) {
-		in.emit(in.conclude(t, in.growing[t], extent))
-		delete(in.growing, t)
+func (in *reading[V]) Other(line int, text string) {
+	if in.watched {
+		in.watcher.Other(in.from, line, text)
 	}
 }

@@ -21,77 +21,107 @@ const (
 	mostOthers   = 10_000
 )
 
+// loader is the session as the sink of one run.
+type loader struct {
+	*Session
+	ctx     context.Context
+	changed chan<- struct{}
+}
+
 func (s *Session) load(ctx context.Context, changed chan<- struct{}) {
 	defer close(changed)
-	pass := run.Run{
-		Job: s.job, Lock: s, Ended: s.conclude, Grown: s.noteGrowth, Superseded: s.forget, Other: s.noteOther,
-		Watch: func(inputs.Input) bool { return true },
-		Opened: func(from *run.Source) {
-			if from.Kept = ctx.Err() == nil; from.Kept {
-				s.logs = append(s.logs, from.Log)
-			}
-		},
-		Problem: func(p source.Problem) {
-			if p.NotALog && p.Minor {
-				s.skipped = append(s.skipped, p)
-			} else if len(s.problems) < mostProblems {
-				s.problems = append(s.problems, p)
-			}
-		},
-		Pause: func(read int64) bool {
-			s.progress.Read += read
-			s.version++
-			select {
-			case changed <- struct{}{}:
-			default:
-			}
-			return ctx.Err() == nil
-		},
-	}
-	pass.Do(ctx)
+	run.Do(ctx, s.job, loader{s, ctx, changed})
 	s.Lock()
 	defer s.Unlock()
 	s.progress.Done = true
 	s.version++
 }
 
-func (s *Session) noteGrowth(from *run.Source, judge *analyze.Judge) {
-	if s.growing[judge] == nil {
+func (loader) Watches(inputs.Input) bool { return true }
+
+func (l loader) Opened(from *run.Source) {
+	from.Kept = l.ctx.Err() == nil
+	if from.Kept {
+		l.logs = append(l.logs, from.Log)
+	}
+}
+
+func (l loader) Grown(from *run.Source, judge *analyze.Judge) {
+	if l.growing[judge] == nil {
 		e := &entry{from: from, judge: judge}
-		s.entries, s.growing[judge] = append(s.entries, e), &growth{entry: e, version: -1}
+		l.entries = append(l.entries, e)
+		l.growing[judge] = &growth{entry: e, version: -1}
 	}
 }
 
-// conclude does what it can of the work without the lock.
-func (s *Session) conclude(ended run.Ended) run.Outcome {
-	s.tallies.add(ended.Judge)
-	described, hashes := summarise(ended.Judge, new(toolSet)), hashIDs(ended.Trace())
-	return run.Outcome{Then: func() {
-		e, keep := &entry{from: ended.From}, len(s.entries) == 0
-		if g := s.growing[ended.Judge]; g != nil {
-			delete(s.growing, ended.Judge)
-			weight := ended.Trace().Weight()
-			if e, keep = g.entry, g.opened || s.held+weight <= heldBudget; keep {
-				s.held += weight
-			}
-		} else {
-			s.entries = append(s.entries, e)
-		}
-		e.take(described, hashes, &s.profiles)
-		e.start, e.end, e.startLine = ended.Extent.Start, ended.Extent.End, int32(ended.Extent.Line)
-		if e.judge = nil; keep && ended.From.Kept {
-			e.judge = ended.Judge
-		}
-	}}
+// ended is a trace, with what could be worked out of it without the lock.
+type ended struct {
+	run.Ended
+	summary Summary
+	hashes  string
 }
 
-func (s *Session) noteOther(from *run.Source, line int, text string) {
+func (l loader) Summarise(e run.Ended) run.Summary[*ended] {
+	l.tallies.add(e.Judge)
+	return run.Summary[*ended]{Value: &ended{e, summarise(e.Judge, new(toolSet)), hashIDs(e.Trace())}}
+}
+
+func (l loader) Take(summary run.Summary[*ended]) {
+	done := summary.Value
+	e, keep := l.entryFor(done.Ended)
+	e.take(done.summary, done.hashes, &l.profiles)
+	e.start, e.end, e.startLine = done.Extent.Start, done.Extent.End, int32(done.Extent.Line)
+	e.judge = nil
+	if keep && done.From.Kept {
+		e.judge = done.Judge
+	}
+}
+
+// entryFor also says whether the trace is worth holding: it is the first, or on the screen, or there is room.
+func (l loader) entryFor(done run.Ended) (e *entry, keep bool) {
+	g := l.growing[done.Judge]
+	if g == nil {
+		e = &entry{from: done.From}
+		l.entries = append(l.entries, e)
+		return e, len(l.entries) == 1
+	}
+	delete(l.growing, done.Judge)
+	weight := done.Trace().Weight()
+	keep = g.opened || l.held+weight <= heldBudget
+	if keep {
+		l.held += weight
+	}
+	return g.entry, keep
+}
+
+func (l loader) Problem(p source.Problem) {
+	if p.NotALog && p.Minor {
+		l.skipped = append(l.skipped, p)
+	} else if len(l.problems) < mostProblems {
+		l.problems = append(l.problems, p)
+	}
+}
+
+func (l loader) Pause(read int64) bool {
+	l.progress.Read += read
+	l.version++
+	select {
+	case l.changed <- struct{}{}:
+	default:
+	}
+	return l.ctx.Err() == nil
+}
+
+func (l loader) Other(from *run.Source, line int, text string) {
 	const kept = 1000
-	if len(s.others) == 2*mostOthers {
-		s.others, s.dropped = slices.Clone(s.others[mostOthers:]), s.dropped+mostOthers
+	if len(l.others) == 2*mostOthers {
+		l.others = slices.Clone(l.others[mostOthers:])
+		l.dropped += mostOthers
 	}
-	s.others = append(s.others, Line{from.Name, line, strings.Clone(text[:min(len(text), kept)])})
+	l.others = append(l.others, Line{from.Name, line, strings.Clone(text[:min(len(text), kept)])})
 }
+
+func (l loader) Superseded(name string) { l.forget(name) }
 
 // forget drops what a file held, before it is read again.
 func (s *Session) forget(name string) {
