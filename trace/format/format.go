@@ -1,4 +1,4 @@
-// Package format turns a log's records into traces. Only this package knows any format's field names.
+// Package format turns a log's records into traces. Only the packages below it know any format's field names.
 //
 // A dialect is a way to write a message, and works in every container: a list, a
 // request, a request and its response, a line of its own. A journal is a log whose
@@ -6,117 +6,54 @@
 package format
 
 import (
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/tape"
-	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/dialect"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/journal"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/span"
 )
 
 // dialects are tried in order. Where several are merely plausible, the first is taken.
-var dialects = []*dialect{
-	hermes,
-	openAIChat,
-	ollama,
-	openAIResponses,
-	anthropic,
-	gemini,
-	bedrock,
-	langChain,
-	vercelAI,
-	pydanticAI,
-	openCode,
-	piMessages,
-	genAI,
+var dialects = []*message.Dialect{
+	dialect.Hermes,
+	dialect.OpenAIChat,
+	dialect.Ollama,
+	dialect.OpenAIResponses,
+	dialect.Anthropic,
+	dialect.Gemini,
+	dialect.Bedrock,
+	dialect.LangChain,
+	dialect.VercelAI,
+	dialect.PydanticAI,
+	dialect.OpenCode,
+	dialect.Pi,
+	dialect.GenAI,
 }
 
 // journals are tried in order, and before any dialect.
-var journals = []*journal{
-	crosswire,
-	claudeCode,
-	codex,
-	codexExec,
-	copilotCLI,
-	geminiCLI,
-	geminiCLIStream,
-	openCodeRun,
-	pi,
-	atif,
-	vercelStream,
-	mcp,
-	otlp,
-	langfuse,
-	phoenix,
-	har,
-	eventLog,
-}
-
-// confidence is how sure a dialect is that some JSON is its own.
-type confidence uint8
-
-const (
-	foreign   confidence = iota
-	plausible            // several dialects write it this way
-	likely               // only a message that is certain counts for more
-	certain
-)
-
-type dialect struct {
-	name, summary string
-	promises      trace.Promises
-	// isAPI marks what a provider is sent, where a batch that is answered in part is at fault at once.
-	isAPI bool
-	// mergesRoles makes consecutive assistant messages one response.
-	mergesRoles bool
-	// claims rates one element of a message list.
-	claims func(m tape.Value) confidence
-	decode func(m tape.Value, out *message)
-	// request finds the history in a request body. Without it, the history is under "messages".
-	request func(body tape.Value) request
-	// response decodes a response body, and reports whether it is one.
-	response func(body tape.Value, out *reply) bool
-	// stream reads a response that comes in chunks.
-	stream *chunking
-}
-
-// request is what a request body says.
-type request struct {
-	history tape.Value // a list of messages
-	system  tape.Value // instructions given apart from the history
-	// previous names the response whose history the server holds, and held is set whenever it holds any.
-	previous string
-	held     bool
-	// page marks a listing of stored items, and hasMore one that the server cut short.
-	page, hasMore bool
-	// snapshot marks a history that is saved again as it grows, and id is its conversation's name.
-	snapshot bool
-	id       string
-}
-
-// reply is what a response body says.
-type reply struct {
-	id, model string
-	time      trace.Time
-	message   message
-}
-
-type journal struct {
-	name, summary string
-	claims        func(record tape.Value) bool
-	// needsHeader marks the claimed records that are too plain to tell the format, unless one of its others came first.
-	needsHeader func(record tape.Value) bool
-	// holdsMessages marks a container of any dialect's messages.
-	holdsMessages bool
-	open          func(*reader) journalReader
-}
-
-// journalReader reads one log's records in order. It may not keep a Value without Keep.
-type journalReader interface {
-	read(record tape.Value)
-}
-
-// flusher is a journalReader that holds something back until it knows that no more of it will come.
-type flusher interface {
-	flush()
+var journals = []*engine.Journal{
+	journal.Crosswire,
+	journal.ClaudeCode,
+	journal.Codex,
+	journal.CodexExec,
+	journal.CopilotCLI,
+	journal.GeminiCLI,
+	journal.GeminiCLIStream,
+	journal.OpenCodeRun,
+	journal.Pi,
+	journal.ATIF,
+	journal.VercelStream,
+	journal.MCP,
+	span.OTLP,
+	span.Langfuse,
+	span.Phoenix,
+	journal.HAR,
+	journal.Events,
 }
 
 // Info describes a format.
@@ -126,11 +63,49 @@ type Info struct{ Name, Summary string }
 func List() []Info {
 	var list []Info
 	for _, d := range dialects {
-		list = append(list, Info{d.name, d.summary})
+		list = append(list, Info{d.Name, d.Summary})
 	}
 	list = append(list, Info{streamName, "Streamed responses of any of these APIs, as server-sent events or NDJSON"})
 	for _, j := range journals {
-		list = append(list, Info{j.name, j.summary})
+		list = append(list, Info{j.Name, j.Summary})
 	}
 	return slices.DeleteFunc(list, func(info Info) bool { return info.Summary == "" })
+}
+
+// streamName is the format that Options.From takes for a stream in any dialect.
+const streamName = "sse"
+
+// config chooses the formats that a log may be in.
+func (o Options) config() (engine.Config, error) {
+	c := engine.Config{AllJournals: journals, Forced: o.From, Timeout: o.Timeout}
+	switch {
+	case o.Map != nil && o.From != "":
+		return c, errors.New("a map and a format cannot both be given")
+	case o.Map != nil:
+		c.Journals = []*engine.Journal{o.Map.fields.Journal()}
+		c.NoMatch = "the map matches no record"
+		return c, nil
+	case o.From == "":
+		c.Dialects, c.Journals = dialects, journals
+		c.NoMatch, c.Adviser = "no known log format", new(journal.MapGuess)
+		return c, nil
+	}
+	c.NoMatch = "not in the format " + o.From
+	c.Dialects = slices.DeleteFunc(slices.Clone(dialects), func(d *message.Dialect) bool { return d.Name != o.From })
+	c.Journals = slices.DeleteFunc(slices.Clone(journals), func(j *engine.Journal) bool { return j.Name != o.From })
+	switch {
+	case o.From == streamName:
+		c.Dialects = dialects
+	case slices.ContainsFunc(c.Journals, func(j *engine.Journal) bool { return j.HoldsMessages }):
+		c.Dialects, c.JournalsOnly = dialects, true
+	case len(c.Dialects) > 0 || o.From == journal.MCP.Name:
+		c.Journals = append(c.Journals, journal.HAR)
+	case len(c.Journals) == 0:
+		var names []string
+		for _, info := range List() {
+			names = append(names, info.Name)
+		}
+		return c, fmt.Errorf("unknown format %q: the formats are %s", o.From, strings.Join(names, ", "))
+	}
+	return c, nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
@@ -19,18 +20,22 @@ type Options struct {
 
 // Validate reports an option that no log could be read with.
 func (o Options) Validate() error {
-	_, err := o.detector()
+	_, err := o.config()
 	return err
 }
 
-// Extent is the part of a log that a trace was read from.
-type Extent struct {
-	Start, End int64
-	Line       int // of Start
-}
-
-func extentOf(record *source.Record) Extent {
-	return Extent{record.Offset - int64(len(record.Prefix)), record.Offset + int64(len(record.Text)), record.Line}
+// ReadInto reads a log to its end, and tells the sink what it holds. Saved and live
+// logs take this same path. The log must stay open while its traces are used.
+// It reports a followed file that was rewritten: its traces are superseded, and have not been ended.
+func ReadInto(log *source.Log, options Options, sink Sink) (rewritten bool) {
+	config, err := options.config()
+	if err != nil {
+		sink.Resume()
+		sink.Problem(source.Problem{Source: log.Name(), Cause: err.Error()})
+		sink.Pause()
+		return false
+	}
+	return engine.Read(log, config, sink)
 }
 
 // ReadFile reads every trace of a file, which it keeps in memory. With an error

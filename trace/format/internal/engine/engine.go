@@ -1,0 +1,68 @@
+// Package engine reads a log in the formats that it is given, and names none of them.
+//
+// It finds the format of each record, applies one policy to those that no reader
+// can place, and keeps conversations open until they end.
+package engine
+
+import (
+	"time"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
+	"github.com/crosswire-tui/crosswire/trace/source"
+)
+
+// Config is the formats that a log may be in, and how to read it.
+type Config struct {
+	// Dialects are tried in order. Where several are merely plausible, the first is taken.
+	Dialects []*message.Dialect
+	// Journals are tried in order, and before any dialect.
+	Journals []*Journal
+	// AllJournals also has those that the user ruled out, which may still read the HTTP bodies that another holds.
+	AllJournals []*Journal
+	// JournalsOnly keeps the dialects for what the journals hold.
+	JournalsOnly bool
+	// Forced is the name of the format that the user chose, if any.
+	Forced string
+	// NoMatch is what to say of a log in none of these formats, and adviser, if it is set, adds what to try.
+	NoMatch string
+	Adviser Adviser
+	// Timeout is how long a call may wait for its result. Zero is for ever.
+	Timeout time.Duration
+}
+
+// Adviser looks at the records of one log that no format claims.
+type Adviser interface {
+	Consider(record tape.Value)
+	Advice() string
+}
+
+// Sink receives what a log holds, in the log's order, on the goroutine that reads it.
+// Traces change, and its other methods are called, only between a Resume and the next Pause.
+type Sink interface {
+	Resume()
+	// Whole is given a trace that one record holds. It has ended.
+	Whole(*trace.Trace, Extent)
+	// Begin, Grow and End follow a trace that many records build.
+	Begin(*trace.Trace)
+	Grow(*trace.Trace)
+	End(*trace.Trace, Extent)
+	Problem(source.Problem)
+	// Report is offered each line of check's own jsonl output. One that it does not take is not a log.
+	Report(line int, json string) (taken bool)
+	// Other is given each line or record that is part of no trace.
+	Other(line int, text string)
+	// Pause is called whenever all that has come in is read. Returning false stops the reading.
+	Pause() (more bool)
+}
+
+// Extent is the part of a log that a trace was read from.
+type Extent struct {
+	Start, End int64
+	Line       int // of Start
+}
+
+func extentOf(record *source.Record) Extent {
+	return Extent{record.Offset - int64(len(record.Prefix)), record.Offset + int64(len(record.Text)), record.Line}
+}

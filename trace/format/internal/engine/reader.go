@@ -1,0 +1,187 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/history"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
+	"github.com/crosswire-tui/crosswire/trace/source"
+)
+
+// reader takes one log's records in order, and gives each to the format that claims it.
+type reader struct {
+	config   Config
+	detector message.Detector
+	shapes   []shapeReader
+	name     string
+	store    *recentStore
+	sink     Sink
+
+	record   *source.Record // the one being read
+	claimant *Journal       // of that record
+	position int64          // the end of that record
+	depth    int            // of the wrappers around the value being read
+
+	journals openJournals
+	threads  history.Threads
+	streams  message.Streams
+	list     *hugeList
+	open     openConversations
+	live     liveLog
+	seen     counts
+}
+
+// shapeReader reads a value if it has a certain shape, and reports whether it has.
+type shapeReader func(*reader, tape.Value) bool
+
+// The shapes that a value may have, in the order in which they are tried.
+var (
+	allShapes = []shapeReader{
+		(*reader).readJournalRecord, (*reader).readFallbackMessage,
+		(*reader).readChunk, (*reader).readHistory, (*reader).readMessage,
+		(*reader).readItems, (*reader).readWrapped,
+	}
+	journalShapes = []shapeReader{
+		(*reader).readJournalRecord, (*reader).readFallbackMessage,
+		(*reader).readItems, (*reader).readWrapped,
+	}
+)
+
+func newReader(log *source.Log, config Config, sink Sink) *reader {
+	r := &reader{config: config, shapes: allShapes, name: log.Name(), store: &recentStore{log: log}, sink: sink}
+	if config.JournalsOnly {
+		r.shapes = journalShapes
+	}
+	r.detector = message.Detector{
+		Dialects:        config.Dialects,
+		IsJournalRecord: func(v tape.Value) bool { return r.config.journalOf(v) != nil },
+	}
+	r.threads.Log = r
+	r.streams.Done = r.threads.AddExchange
+	r.live.isLive = log.IsLive()
+	return r
+}
+
+func (r *reader) readRecord(record *source.Record) {
+	r.record, r.position = record, extentOf(record).End
+	r.store.remember(record)
+	switch record.Kind {
+	case source.Prose:
+		if r.streams.ReadEndMark(record.Text) {
+			r.announce()
+		}
+		r.seen.prose++
+		r.sink.Other(record.Line, record.Text)
+	case source.Sketch:
+		r.Note(record.Line, "passed over JSON that has parts left out")
+	case source.Broken:
+		r.fail(record.Line, record.Cause)
+		r.endList(false)
+	case source.ArrayStart:
+		r.startList(record)
+	case source.ArrayEnd:
+		r.endList(true)
+	default:
+		if record.Item > 0 && r.list != nil {
+			r.readElement(record.Value)
+		} else {
+			r.readTopValue(record.Value)
+		}
+		r.open.gap = nil
+		r.announce()
+	}
+	r.seen.records++
+	r.sweepIfDue()
+}
+
+func (r *reader) readTopValue(v tape.Value) {
+	if r.claimant == nil && isReport(v) {
+		r.readReport(r.record)
+		return
+	}
+	if !r.readValue(v) {
+		r.Account(v, Unknown)
+	}
+}
+
+// isReport spots a line of check's own jsonl output.
+func isReport(v tape.Value) bool { return v.Has("findings") && v.Has("calls") && v.Has("source") }
+
+func (r *reader) readReport(record *source.Record) {
+	r.seen.reports++
+	if r.sink.Report(record.Line, record.Text) {
+		r.seen.traces++
+	}
+}
+
+// readValue reads JSON of any shape, and reports whether a format claimed it.
+func (r *reader) readValue(v tape.Value) bool {
+	for _, read := range r.shapes {
+		if read(r, v) {
+			return true
+		}
+	}
+	return false
+}
+
+// readChunk reads a chunk of a streamed response.
+func (r *reader) readChunk(chunk tape.Value) bool {
+	d := r.detector.DialectOfChunk(chunk)
+	if d == nil {
+		return false
+	}
+	r.streams.Add(d, chunk)
+	return true
+}
+
+// readHistory reads a list of messages, a request, a response, or a request with its response.
+func (r *reader) readHistory(v tape.Value) bool {
+	x, ok := r.detector.ExchangeOf(v)
+	if !ok {
+		return false
+	}
+	r.streams.Flush()
+	if x.OnlyResults {
+		if r.awaitsResults() {
+			return r.readItems(v)
+		}
+		x.Resends = false
+	}
+	r.takeExchange(&x)
+	return true
+}
+
+func (r *reader) takeExchange(x *message.Exchange) {
+	// A logger prints a history again as it grows. A backtick is Markdown's, and no logger's.
+	isLogged := r.record.Prefix != "" && !strings.HasSuffix(r.record.Prefix, "`")
+	if x.Resends || isLogged {
+		r.threads.AddExchange(x)
+	} else {
+		r.deliver(r.whole(r.store, x), extentOf(r.record))
+	}
+}
+
+// readMessage reads a message that is a record of its own, bare or under a "message" key.
+func (r *reader) readMessage(record tape.Value) bool {
+	for _, m := range []tape.Value{record, record.Get("message")} {
+		if d, confidence := r.detector.DialectOf(m); d != nil {
+			r.streams.Flush()
+			r.threads.AddMessage(record, m, d, confidence)
+			return true
+		}
+	}
+	return false
+}
+
+// readItems reads a list of records. The list is claimed from the first that a format knows.
+func (r *reader) readItems(list tape.Value) (claimed bool) {
+	for _, item := range list.Items() {
+		if r.readValue(item) {
+			claimed = true
+		} else if claimed {
+			r.Account(item, Unknown)
+		}
+	}
+	return claimed
+}
