@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync/atomic"
 
 	"github.com/crosswire-tui/crosswire/internal/label"
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -77,7 +78,8 @@ type texts struct {
 	held   []string
 	joined [][2]Span
 	size   int // of held
-	err    error
+	// err is atomic, as the screen may read a trace that has ended while an export does.
+	err atomic.Value
 }
 
 var errNoStore = errors.New("the trace has no log to read its texts from")
@@ -96,12 +98,12 @@ func (t *Trace) Head(s Span, limit int) string {
 	case s.kind() == joined:
 		return t.joinedHead(s, limit)
 	case t.texts.store == nil:
-		t.texts.err = fmt.Errorf("%s: %w", t.Source, errNoStore)
+		t.texts.err.Store(fmt.Errorf("%s: %w", t.Source, errNoStore))
 		return ""
 	}
 	text, err := t.texts.store.Read(s.offset(), length)
 	if err != nil {
-		t.texts.err = fmt.Errorf("%s: %w", t.Source, err)
+		t.texts.err.Store(fmt.Errorf("%s: %w", t.Source, err))
 		return ""
 	}
 	if s.kind() == quoted {
@@ -126,7 +128,10 @@ func (t *Trace) joinedHead(s Span, limit int) string {
 }
 
 // Err is the last failure to read a text back from the log.
-func (t *Trace) Err() error { return t.texts.err }
+func (t *Trace) Err() error {
+	err, _ := t.texts.err.Load().(error)
+	return err
+}
 
 // Hold keeps a text that no run of the log's bytes spells, such as one joined from a stream's pieces.
 func (b *Builder) Hold(text string) Span {
