@@ -20,7 +20,8 @@ func BenchmarkFrame(b *testing.B) {
 				b.Run(pane.name, func(b *testing.B) {
 					u.presses("1", "g", pane.key)
 					for b.Loop() {
-						if u.presses(pane.onward); u.model.top().(*debugger).cursor() == shape.calls-1 {
+						u.presses(pane.onward)
+						if u.top().Cursor() == shape.calls-1 {
 							u.presses("1", "g", pane.key)
 						}
 					}
@@ -44,8 +45,11 @@ func BenchmarkOverview(b *testing.B) {
 			}
 			u := opensText(b, log.String()).resizes(160, 48)
 			b.Run("page", func(b *testing.B) {
-				for u.presses("2"); b.Loop(); {
-					if list := u.presses("pgdown").model.home.menus[tracesSection]; list.cursor == list.count-1 {
+				u.presses("2")
+				lastPage := fmt.Sprintf("–%d of %[1]d", traces)
+				for b.Loop() {
+					u.presses("pgdown")
+					if strings.Contains(u.screen, lastPage) {
 						u.presses("g")
 					}
 				}
@@ -75,9 +79,7 @@ func BenchmarkWalk(b *testing.B) {
 		u := watches(b, s)
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				u.model.stack = u.model.stack[:1]
-				u.model.home.open(0)
-				u.presses(c.keys...)
+				u.reopens(u.firstTrace()).presses(c.keys...)
 			}
 		})
 	}
@@ -97,9 +99,7 @@ func BenchmarkHugeText(b *testing.B) {
 		}{{"wires", []string{"1"}}, {"answer", []string{"3"}}, {"detail", []string{"3", "4"}}} {
 			b.Run(c.name+"/"+pane.name, func(b *testing.B) {
 				for b.Loop() {
-					u.model.pop()
-					u.model.home.open(0)
-					u.presses(pane.keys...)
+					u.reopens(u.firstTrace()).presses(pane.keys...)
 				}
 			})
 		}

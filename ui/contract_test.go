@@ -5,7 +5,9 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/debugger"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/keys"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
@@ -44,15 +46,12 @@ func TestFindingsOfATraceWithoutTurns(t *testing.T) {
 	builder.End()
 	u := opensText(t, "")
 	judge := withLoneFindings(func(*trace.Trace) *trace.Turn { return nil })(builder.Trace())
-	u.model.push(newDebugger(&u.model.shell, judge))
-	u.presses("1").sees("Call log_in").presses("n").sees("Call log_out").
+	u.reopens(judge).presses("1").sees("Call log_in").presses("n").sees("Call log_out").
 		presses("5").isOn("log_out").presses("up").isOn("log_in").clicks("No call of log_out").isOn("log_out").
 		presses("Y").sees("Copied the finding").presses("f", "down", "enter")
-	for _, pane := range []string{"1", "2", "3", "4", "5"} {
+	for i := range debugger.PaneNames() {
 		for _, key := range safeKeys() {
-			u.model.stack, u.model.prompt = u.model.stack[:1], prompt{}
-			u.model.push(newDebugger(&u.model.shell, judge))
-			u.presses(pane, key).seesASoundFrame()
+			u.reopens(judge).presses(keys.ShowPane(i).Key(), key).seesASoundFrame()
 		}
 	}
 }

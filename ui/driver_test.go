@@ -15,10 +15,14 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/ui/internal/debugger"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
+	"github.com/crosswire-tui/crosswire/ui/internal/screen"
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens")
@@ -31,6 +35,9 @@ type user struct {
 	screen   string
 	hasQuit  bool
 	ahead    time.Duration // of the model's clock
+	// An impatient user goes on without waiting for the model's commands.
+	impatient bool
+	unawaited []tea.Cmd
 }
 
 func fixture(t testing.TB, name string) string {
@@ -62,7 +69,7 @@ func watches(t testing.TB, s *session.Session) *user { return watchesWith(t, s, 
 func watchesWith(t testing.TB, s *session.Session, o Options) *user {
 	t.Cleanup(s.Close)
 	u := &user{t: t}
-	u.model = newModel(s, newTheme(darkPalette, false), &u.terminal, o)
+	u.model = newModel(s, theme.Dark(), &u.terminal, o)
 	u.model.now = func() time.Time { return time.Now().Add(u.ahead) }
 	u.model.width, u.model.height = 80, 24
 	return u.sends(changedMsg{done: true})
@@ -78,12 +85,43 @@ func (u *user) sends(msg tea.Msg) *user {
 			u.sends(command())
 		}
 	default:
-		_, command := u.model.Update(msg)
-		if u.screen = u.model.View(); command != nil {
+		command := u.model.Update(msg)
+		u.screen = u.model.View()
+		if command != nil && u.impatient {
+			u.unawaited = append(u.unawaited, command)
+		} else if command != nil {
 			u.sends(command())
 		}
 	}
 	return u
+}
+
+// catchesUp waits for all that an impatient user has not.
+func (u *user) catchesUp() *user {
+	commands := u.unawaited
+	u.impatient, u.unawaited = false, nil
+	return u.sends(tea.BatchMsg(commands))
+}
+
+func (u *user) top() *debugger.Debugger { return u.model.Top().(*debugger.Debugger) }
+
+// reopens shows a trace in a new debugger, with nothing laid out.
+func (u *user) reopens(judge *analyze.Judge) *user {
+	for len(u.model.Stack()) > 1 {
+		u.model.Pop()
+	}
+	u.model.prompt = screen.Prompt{}
+	u.model.Push(debugger.New(&u.model.Host, judge))
+	return u
+}
+
+func (u *user) firstTrace() *analyze.Judge {
+	u.t.Helper()
+	judge, err := u.model.Session.Judge(0)
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	return judge
 }
 
 func (u *user) resizes(width, height int) *user {
@@ -165,7 +203,7 @@ func (u *user) isOn(text string) *user {
 // seesMarked checks that a text is drawn as a search's match or a value's source is.
 func (u *user) seesMarked(text string) *user {
 	u.t.Helper()
-	marked := string(styled.Text(text, u.model.theme.match).AppendANSI(nil))
+	marked := string(styled.Text(text, u.model.Theme.Match).AppendANSI(nil))
 	if !strings.Contains(u.screen, strings.TrimSuffix(marked, "[0m")) {
 		u.t.Fatalf("%q is not marked:\n%s", text, u.text())
 	}

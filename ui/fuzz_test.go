@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -11,22 +12,24 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/ui/internal/debugger"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
+	"github.com/crosswire-tui/crosswire/ui/internal/keys"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 // safeKeys are all keys but those that would leave the program or write a file.
 func safeKeys() []string {
-	var keys []string
-	for _, group := range keyMap {
-		for _, b := range group.bindings {
-			if b.action != quit && b.action != suspend && b.action != exportTrace && b.action != openEditor {
-				keys = append(keys, b.keys[0])
+	var safe []string
+	for _, group := range keys.Groups(debugger.PaneNames()) {
+		for _, b := range group.Bindings {
+			if !slices.Contains([]keys.Action{keys.Quit, keys.Suspend, keys.Export, keys.Edit}, b.Action) {
+				safe = append(safe, b.Keys()[0])
 			}
 		}
 	}
-	return keys
+	return safe
 }
 
 // logWith puts a text wherever a log can hold one.

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
 
 func TestScreens(t *testing.T) {
@@ -77,7 +78,7 @@ func TestASCIIModeDrawsOnlyASCII(t *testing.T) {
 		users = append(users, opensText(t, toASCII.Replace(log)))
 	}
 	for _, u := range users {
-		*u.model.theme = *plainTheme(true)
+		*u.model.Theme = *theme.Plain(true)
 		u.resizes(160, 48)
 		for _, key := range strings.Fields("1 j j 2 3 4 r 5 f esc ? G esc ! esc esc esc") {
 			if at := strings.IndexFunc(u.presses(key).screen, func(r rune) bool { return r > unicode.MaxASCII }); at >= 0 {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/crosswire-tui/crosswire/trace/format"
+	"github.com/crosswire-tui/crosswire/ui/internal/debugger"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
@@ -40,7 +41,7 @@ func watchesPipe(t *testing.T, job run.Job) (*user, agent) {
 
 func (u *user) expectsTicks(want bool) *user {
 	u.t.Helper()
-	if got := !u.model.clock.due.IsZero(); got != want {
+	if got := !u.model.Due().IsZero(); got != want {
 		u.t.Fatalf("the clock ticks: %t\n%s", got, u.text())
 	}
 	return u
@@ -84,7 +85,7 @@ func TestTheViewFollowsTheEndUntilTheUserMoves(t *testing.T) {
 	input.says(strings.Join(lines[60:120], ""))
 	u.waitsFor("60 calls").isOn("p29").presses("F").isOn("p60")
 	input.says(strings.Join(lines[120:], ""))
-	u.waitsFor("body 90").rests(glance)
+	u.waitsFor("body 90").rests(debugger.Glance)
 	input.Close()
 	u.waitsFor("input ended").isOn("p90").presses("F").sees("nothing to follow")
 }
@@ -108,7 +109,7 @@ func TestLinesThatAreNotEventsCanBeSeen(t *testing.T) {
 func TestASecondConversationLeavesAReaderAlone(t *testing.T) {
 	u, input := watchesPipe(t, run.Job{})
 	input.says(chat(1))
-	u.waitsFor("Question 1").rests(glance)
+	u.waitsFor("Question 1").rests(debugger.Glance)
 	input.says(chat(2))
 	u.waitsFor("esc 2 traces")
 	input.Close()

@@ -1,266 +1,230 @@
 package ui
 
 import (
-	"cmp"
 	"io"
-	"os"
-	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/crosswire-tui/crosswire/ui/internal/debugger"
+	"github.com/crosswire-tui/crosswire/ui/internal/keys"
+	"github.com/crosswire-tui/crosswire/ui/internal/overview"
+	"github.com/crosswire-tui/crosswire/ui/internal/pages"
+	"github.com/crosswire-tui/crosswire/ui/internal/screen"
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
-	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+	"github.com/crosswire-tui/crosswire/ui/internal/terminal"
+	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
 
 // model is the root: it routes messages to the top screen, and frames what that draws.
 type model struct {
-	shell
-	prompt        prompt
+	screen.Host
+	overview *overview.Overview
+	opener   *overview.AutoOpener
+	prompt   screen.Prompt
+	chrome   chrome
+
 	width, height int
-	mouse         bool
-	ready         bool // the session may be used
-	signalled     bool
-	hasProducer   bool // the input is or was live
-	home          *overview
-	usher         usher
 	frame         string
 	now           func() time.Time
-	continuing    bool // a continueMsg is on its way
+	// input is unknown until the session may be used.
+	input      terminal.Input
+	continuing bool // a screen that is Unfinished has another message on its way
+	quitting   bool
 }
 
 // changedMsg says that the session has something new, or has finished loading.
 type changedMsg struct{ done bool }
 
-// continueMsg lets a screen go on with work that it has left unfinished, after any keys that are waiting.
-type continueMsg struct{}
+// pageOf gives the page that a key opens, over any screen.
+var pageOf = map[keys.Action]func(*screen.Host) screen.Screen{
+	keys.Help:     func(h *screen.Host) screen.Screen { return pages.Help(h, debugger.PaneNames(), overview.SectionNames) },
+	keys.Problems: pages.Problems,
+	keys.Others:   pages.Others,
+}
 
-// refreshInterval is the least time between two frames that the user did not ask for.
-const refreshInterval = 40 * time.Millisecond
-
-const wheelRows = 3
-
-func newModel(s *session.Session, look *theme, terminal io.Writer, o Options) *model {
-	m := &model{shell: shell{session: s, theme: look, terminal: terminal}, mouse: !o.NoMouse, now: time.Now}
-	m.home = newOverview(&m.shell, o.Recent)
-	m.usher = usher{overview: m.home, settled: o.Recent || !s.IsOneLog()}
-	m.push(m.home)
+func newModel(s *session.Session, look *theme.Theme, out io.Writer, o Options) *model {
+	m := &model{Host: screen.Host{Session: s, Theme: look, Terminal: out}, chrome: newChrome(look), now: time.Now}
+	m.overview = overview.New(&m.Host, o.Recent)
+	m.opener = overview.NewAutoOpener(m.overview)
+	m.Push(m.overview)
 	return m
 }
 
-func (m *model) Init() tea.Cmd { return m.captureMouse() }
+func (m *model) View() string          { return m.frame }
+func (m *model) Due() time.Time        { return m.Clock.Due }
+func (m *model) Input() terminal.Input { return m.input }
+func (m *model) isReady() bool         { return m.input != terminal.Unknown }
 
-// captureMouse is needed again whenever another program has had the terminal.
-func (m *model) captureMouse() tea.Cmd {
-	if !m.mouse {
-		return nil
+func (m *model) Update(msg tea.Msg) tea.Cmd {
+	// The first frame is drawn without the session, whose lock a loader may hold.
+	if _, changed := msg.(changedMsg); changed || m.isReady() {
+		m.Session.Lock()
+		defer m.Session.Unlock()
+		m.sync()
 	}
-	return tea.EnableMouseCellMotion
+	synced := m.Top()
+	m.route(msg)
+	for m.Top() != synced {
+		synced = m.Top()
+		synced.Sync()
+	}
+	m.frame = m.render()
+	if m.Unfinished && !m.continuing {
+		m.continuing = true
+		m.Later(func() { m.continuing = false })
+	}
+	if m.quitting && !m.Exporting {
+		m.Run(tea.Quit)
+	}
+	return m.TakeCommands()
+}
+
+func (m *model) sync() {
+	switch progress := m.Session.Progress(); {
+	case !progress.Live:
+		m.input = terminal.Saved
+	case progress.Done:
+		m.input = terminal.Ended
+	default:
+		m.input = terminal.Live
+	}
+	m.Clock = screen.Clock{Now: m.now(), Live: m.input == terminal.Live}
+	m.Unfinished = false
+	m.opener.Sync()
+	m.Top().Sync()
 }
 
 func (m *model) awaitChange() {
-	changed := m.session.Changed()
-	m.run(func() tea.Msg {
+	const refreshInterval = 40 * time.Millisecond // the least time between two frames that the user did not ask for
+	changed := m.Session.Changed()
+	m.Run(func() tea.Msg {
 		time.Sleep(refreshInterval)
 		_, loading := <-changed
 		return changedMsg{done: !loading}
 	})
 }
 
-func (m *model) reload() {
-	switch {
-	case m.session.CanReload():
-		m.session.Reload()
-		m.sync()
-		m.awaitChange()
-	case m.session.Progress().Live:
-		m.notice = "A live input is read as it comes, and cannot be read again."
-	default:
-		m.notice = "The input is still being read."
-	}
-}
-
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	// The first frame is drawn without the session, whose lock a loader may hold.
-	if _, changed := msg.(changedMsg); m.ready || changed {
-		m.ready = true
-		m.session.Lock()
-		defer m.session.Unlock()
-		m.sync()
-	}
-	before := m.top()
-	if m.route(msg); m.top() != before {
-		m.top().sync()
-	}
-	m.frame = m.render()
-	if m.unfinished && !m.continuing {
-		m.continuing = true
-		m.run(func() tea.Msg { return continueMsg{} })
-	}
-	commands := m.commands
-	m.commands = nil
-	return m, tea.Batch(commands...)
-}
-
-func (m *model) sync() {
-	progress := m.session.Progress()
-	m.hasProducer = progress.Live
-	m.clock, m.unfinished = clock{now: m.now(), live: progress.Live && !progress.Done}, false
-	m.usher.sync()
-	m.top().sync()
-}
-
 func (m *model) route(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if m.width == 0 {
-			m.run(func() tea.Msg { return changedMsg{} })
+			m.Run(func() tea.Msg { return changedMsg{} })
 		}
-		// A terminal that reports no size is taken to have the usual one.
-		m.width, m.height = cmp.Or(msg.Width, 80), cmp.Or(msg.Height, 24)
+		m.width, m.height = msg.Width, msg.Height
 	case changedMsg:
 		if !msg.done {
 			m.awaitChange()
 		}
-	case signalMsg:
-		// A signal typed in the editor is the editor's.
-		if msg.signal != os.Interrupt && msg.signal != syscall.SIGQUIT || !m.editing.Load() {
-			m.signalled = true
-			m.run(tea.Quit)
+	case terminal.EndMsg:
+		m.quitting = true
+	case terminal.EditedMsg:
+		if msg.Err != nil {
+			m.Notice = "The editor failed: " + msg.Err.Error()
 		}
-	case editedMsg:
-		if m.editing.Store(false); msg.err != nil {
-			m.notice = "The editor failed: " + msg.err.Error()
-		}
-		m.run(m.captureMouse())
-	case suspendMsg:
-		m.run(suspendProcess())
-	case tea.ResumeMsg:
-		m.run(m.captureMouse())
 	case tea.KeyMsg:
 		m.onKey(msg)
 	case tea.MouseMsg:
 		m.onMouse(msg)
-	case continueMsg:
-		m.continuing = false
-	case searchMsg:
-		m.resumeSearch(msg.search)
-	case exportMsg:
-		m.notice = msg.write()
+	case screen.Callback:
+		msg()
 	}
 }
 
-// touch notes that the user has done something, so that the view is theirs.
-func (m *model) touch() {
-	m.notice = ""
-	m.usher.withdraw()
+// noteUser is called at each key or click, after which the view is the user's.
+func (m *model) noteUser() {
+	m.Notice = ""
+	m.opener.LeaveToUser()
 }
 
-func (m *model) onKey(key tea.KeyMsg) {
-	if !m.ready {
-		if actionOf(key.String()) == quit {
-			m.run(tea.Quit)
-		}
+func (m *model) onKey(pressed tea.KeyMsg) {
+	if !m.isReady() {
+		m.quitting = m.quitting || keys.ActionOf(pressed) == keys.Quit
 		return
 	}
-	m.touch()
+	m.noteUser()
 	switch {
-	case key.Type == tea.KeyCtrlC:
-		m.run(tea.Quit)
-	case m.prompt.open:
-		if query, done := m.prompt.edit(key); done {
-			m.find(query)
-		}
-	case key.Paste:
-		m.find(string(key.Runes))
-	case key.Type == tea.KeyRunes && len(key.Runes) > 1:
-		// Keys that are typed quickly arrive together.
-		for _, r := range key.Runes {
+	case pressed.Type == tea.KeyCtrlC:
+		m.quitting = true
+	case len(pressed.Runes) > 1 && !pressed.Paste:
+		// Keys that are typed quickly arrive together, and "end" would be taken for the key of that name.
+		for _, r := range pressed.Runes {
 			m.onKey(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
 		}
+	case m.prompt.IsOpen():
+		m.find(m.prompt.Edit(pressed))
+	case pressed.Paste:
+		m.find(string(pressed.Runes))
 	default:
-		m.act(actionOf(key.String()))
+		m.act(keys.ActionOf(pressed))
 	}
 }
 
 func (m *model) find(text string) {
-	switch text = strings.TrimSpace(text); {
-	case text == "":
-	case m.top() == m.home:
-		m.home.find(parseQuery(text))
-	default:
-		m.beginSearch(parseQuery(text), 0)
+	text = strings.TrimSpace(text)
+	if top, ok := m.Top().(screen.Searchable); ok && text != "" {
+		top.Find(screen.ParseQuery(text))
 	}
 }
 
-func (m *model) act(a action) {
-	_, searchable := m.top().(searcher)
-	_, onPage := m.top().(aside)
+func (m *model) act(a keys.Action) {
+	searchable, canSearch := m.Top().(screen.Searchable)
+	query, _ := m.Searching()
+	closesPage := a == keys.Quit || pageOf[a] != nil
 	switch {
-	case a == quit && !onPage:
-		m.run(tea.Quit)
-	case a == reload:
+	case closesPage && pages.IsPage(m.Top()):
+		m.Pop()
+	case pageOf[a] != nil:
+		m.Push(pageOf[a](&m.Host))
+	case a == keys.Quit:
+		m.quitting = true
+	case a == keys.Reload:
 		m.reload()
-	case a == suspend:
-		m.run(suspendProcess())
-	case onPage && (a == quit || a == showHelp || a == showProblems || a == showOthers):
-		m.pop()
-	case a == showHelp:
-		m.push(helpPage(&m.shell))
-	case a == showProblems:
-		m.push(problemsPage(&m.shell))
-	case a == showOthers:
-		m.push(&othersPage{shell: &m.shell, following: m.clock.live})
-	case a == startSearch && m.top() == m.home:
-		m.prompt = prompt{open: true, advice: "a file, question, model, rule or tool; a call ID or a provider's whole error"}
-	case a == startSearch && searchable:
-		m.prompt = prompt{open: true, advice: "text, a call ID, messages.78, or a provider's whole error"}
-	case a == back && m.search != nil:
-		m.search = nil
-	case a == nextHit && m.search != nil:
-		m.beginSearch(m.search.query, 1)
-	case a == previousHit && m.search != nil:
-		m.beginSearch(m.search.query, -1)
+	case a == keys.Suspend:
+		m.Run(terminal.Suspend())
+	case a == keys.Search && canSearch:
+		m.prompt = screen.NewPrompt(m.Theme, searchable.SearchAdvice())
+	case a == keys.Back && query != nil:
+		m.EndSearch()
+	case a == keys.NextHit && query != nil:
+		m.SearchAgain(1)
+	case a == keys.PreviousHit && query != nil:
+		m.SearchAgain(-1)
 	default:
-		m.top().act(a)
+		m.Top().Act(a)
+	}
+}
+
+func (m *model) reload() {
+	switch {
+	case m.Exporting:
+		m.Notice = "An export is still being written."
+	case m.Session.CanReload():
+		m.Session.Reload()
+		m.sync()
+		m.awaitChange()
+	case m.Session.Progress().Live:
+		m.Notice = "A live input is read as it comes, and cannot be read again."
+	default:
+		m.Notice = "The input is still being read."
 	}
 }
 
 func (m *model) onMouse(mouse tea.MouseMsg) {
-	if mouse.Action != tea.MouseActionPress || !m.ready {
+	const wheelRows = 3
+	if mouse.Action != tea.MouseActionPress || !m.isReady() {
 		return
 	}
-	m.touch()
+	m.noteUser()
 	switch mouse.Button {
 	case tea.MouseButtonWheelUp:
-		m.top().scroll(-wheelRows)
+		m.Top().Scroll(-wheelRows)
 	case tea.MouseButtonWheelDown:
-		m.top().scroll(wheelRows)
+		m.Top().Scroll(wheelRows)
 	case tea.MouseButtonLeft:
 		if y := mouse.Y - 1; y >= 0 && y < m.bodyHeight() {
-			m.top().click(mouse.X, y)
+			m.Top().Click(mouse.X, y)
 		}
 	}
-}
-
-func (m *model) bodyHeight() int { return max(1, m.height-2) }
-
-func (m *model) View() string { return m.frame }
-
-func (m *model) render() string {
-	rows := []styled.Line{m.theme.brand().Add("  loading…", m.theme.dim)}
-	if m.ready {
-		body := fill(m.top().draw(m.width, m.bodyHeight()), m.bodyHeight())
-		rows = slices.Concat([]styled.Line{m.header()}, body, []styled.Line{m.footer().Fit(m.width).With(m.theme.bar)})
-	}
-	var frame []byte
-	for y, row := range fill(rows, m.height) {
-		if y > 0 {
-			frame = append(frame, '\n')
-		}
-		frame = row.Cut(m.width).AppendANSI(frame)
-	}
-	return m.theme.spell(string(frame))
 }

@@ -12,9 +12,7 @@ import (
 func TestTheFirstScreenShowsExactlyThePlantedCauses(t *testing.T) {
 	u := opensNight(t).isOn("20 get_weather: paired by position").
 		sees("10 book_hotel: never answered", "4 charge_card: answered twice", "10% of 200", "1 file is not a log: notes.txt")
-	if causes := u.model.home.causes; len(causes) != 3 {
-		t.Errorf("the causes are %v", causes)
-	}
+	u.presses("G").isOn("4 charge_card").presses("up", "up").isOn("20 get_weather")
 }
 
 func TestACauseLeadsToItsTracesAndBack(t *testing.T) {
@@ -75,17 +73,24 @@ func TestHealthyTracesShowTheirNotes(t *testing.T) {
 		presses("1", "enter").sees("only rule pending-call", "1 trace").isOn("slow")
 }
 
+// rowInTraces is how far the selection's bar is below the title of the traces.
+func (u *user) rowInTraces() int {
+	_, list, _ := strings.Cut(u.text(), "[2 Traces]")
+	above, _, _ := strings.Cut(list, "▌")
+	return strings.Count(above, "\n")
+}
+
 func TestTheCursorKeepsItsTraceAndRowWhileTracesCome(t *testing.T) {
 	u, input := watchesPipe(t, run.Job{})
 	for n := range 30 {
 		input.says(chat(n))
 	}
 	u.waitsFor("30 traces").presses("down", "down").isOn("Question 2")
-	row := u.model.home.menus[tracesSection].cursor - u.model.home.menus[tracesSection].top
+	row := u.rowInTraces()
 	input.says(brokenChat(30) + brokenChat(31))
 	u.waitsFor("32 traces").rests(time.Second).isOn("Question 2").sees("2 with errors")
-	if list := u.model.home.menus[tracesSection]; list.cursor != 4 || list.cursor-list.top != row {
-		t.Errorf("the cursor is at %d with %d at the top", list.cursor, list.top)
+	if u.sees(" 3–").rowInTraces() != row {
+		t.Errorf("the cursor has left row %d:\n%s", row, u.text())
 	}
 }
 

@@ -3,9 +3,9 @@ package ui
 import (
 	"errors"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +15,7 @@ import (
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
 
 func TestASwapOpensOnItsWiresAndWrongSentences(t *testing.T) {
@@ -88,6 +89,53 @@ func TestSearchGoesRoundAndEnds(t *testing.T) {
 		presses("esc").sees("next finding").
 		searches("nowhere").sees("Nothing matches nowhere").
 		searches("coast").presses("enter").seesMarked("coast")
+}
+
+func TestTheCursorMovesInASearch(t *testing.T) {
+	opens(t, "faults.jsonl").presses("/").sees("a provider's whole error").
+		presses("artx", "left", "u", "delete", "home", "T").sees("/Tartu").presses("enter").isOn("Tartu").
+		presses("/", "a", "ctrl+u").sends(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("end")}).sees("/end").
+		presses("ctrl+w", "backspace").doesNotSee("a provider's whole error")
+}
+
+func TestThePromptSetsNoTimer(t *testing.T) {
+	u := opens(t, "faults.jsonl")
+	u.impatient = true
+	u.presses("/", "ab", "left", "ctrl+v").expectsTicks(false)
+	if len(u.unawaited) > 0 {
+		t.Errorf("typing gave %d commands", len(u.unawaited))
+	}
+}
+
+func TestThePromptTakesAnyEditing(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	editing := strings.Fields("left right home end delete ctrl+h ctrl+k ctrl+u ctrl+w ctrl+left ctrl+right 漢字 word")
+	u := opens(t, "faults.jsonl")
+	for range 300 {
+		u.resizes(1+random.IntN(40), 3).presses("/").pastes(hostileText)
+		for step := 0; step < 8 && u.model.prompt.IsOpen(); step++ {
+			u.presses(editing[random.IntN(len(editing))]).seesASoundFrame()
+		}
+		u.presses("esc")
+	}
+	u.resizes(80, 24).presses("/", "a", "left").sends(tea.KeyMsg{Type: tea.KeyDelete, Alt: true}).sees("/a")
+}
+
+func TestPagesScroll(t *testing.T) {
+	opens(t, "faults.jsonl").presses("?").sees("1–21 of").presses("down").sees("2–22 of").
+		presses("G").sees("error, warning, note").resizes(80, 60).sees("Move", "error, warning, note")
+}
+
+func TestProgressIsShownWhileAFileLoads(t *testing.T) {
+	reader, writer := io.Pipe()
+	file, half := inputs.Stream("log", reader), eventLog(10, 1)
+	file.Live, file.Size = false, 2*int64(len(half))
+	u := watches(t, session.Open(run.Job{Inputs: []inputs.Input{file}})).sees("░░░░░░░░░░░░  0%")
+	agent{writer}.says(half)
+	u.waitsFor("██████░░░░░░ 50%")
+	writer.Close()
+	u.model.Session.Wait()
+	u.rests(0).doesNotSee("░")
 }
 
 func TestAPasteIsASearch(t *testing.T) {
@@ -184,31 +232,11 @@ func TestQuitClosesHelpFirst(t *testing.T) {
 
 func TestTheFirstFrameNeedsNoLock(t *testing.T) {
 	s := session.FromText("log.json", eventLog(1, 1))
-	m := newModel(s, plainTheme(false), io.Discard, Options{})
+	m := newModel(s, theme.Plain(false), io.Discard, Options{})
 	s.Lock()
 	defer s.Unlock()
 	m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
 	if frame := m.View(); !strings.Contains(frame, "loading") {
 		t.Errorf("the first frame is %q", frame)
-	}
-}
-
-func TestEditorArguments(t *testing.T) {
-	path := "." + string(filepath.Separator) + "-log.json"
-	for editor, want := range map[string][]string{
-		"vim": {"+7", path}, "/opt/bin/code": {"--goto", path + ":7"}, "hx": {path + ":7"},
-	} {
-		if got := editorArguments(editor, "-log.json", 7); !slices.Equal(got, want) {
-			t.Errorf("%s gets %q, want %q", editor, got, want)
-		}
-	}
-}
-
-func TestEveryActionHasItsOwnKeys(t *testing.T) {
-	for a := noAction + 1; a <= quit; a++ {
-		keys := findBinding(func(b binding) bool { return b.action == a }).keys
-		if len(keys) == 0 || slices.ContainsFunc(keys, func(key string) bool { return actionOf(key) != a }) {
-			t.Errorf("action %d has the keys %q", a, keys)
-		}
 	}
 }

@@ -20,8 +20,8 @@ import (
 	"github.com/creack/pty"
 )
 
-// terminal is the real program in a pseudo-terminal.
-type terminal struct {
+// console is the real program in a pseudo-terminal.
+type console struct {
 	t       *testing.T
 	command *exec.Cmd
 	keys    *os.File
@@ -30,7 +30,7 @@ type terminal struct {
 	unread  string
 }
 
-func startInTerminal(t *testing.T, command *exec.Cmd, environment ...string) *terminal {
+func startInTerminal(t *testing.T, command *exec.Cmd, environment ...string) *console {
 	t.Helper()
 	keys, tty, err := pty.Open()
 	if err != nil {
@@ -61,12 +61,12 @@ func startInTerminal(t *testing.T, command *exec.Cmd, environment ...string) *te
 		tty.Close()
 		keys.Close()
 	})
-	screen := &terminal{t: t, command: command, keys: keys, usual: before}
+	screen := &console{t: t, command: command, keys: keys, usual: before}
 	go func() { _, _ = io.Copy(screen, keys) }() // ends when the terminal is closed
 	return screen
 }
 
-func startOnPipe(t *testing.T, command *exec.Cmd) (_ *terminal, input *os.File) {
+func startOnPipe(t *testing.T, command *exec.Cmd) (_ *console, input *os.File) {
 	t.Helper()
 	reader, writer, err := os.Pipe()
 	if err != nil {
@@ -80,7 +80,7 @@ func startOnPipe(t *testing.T, command *exec.Cmd) (_ *terminal, input *os.File) 
 	return startInTerminal(t, command), writer
 }
 
-func (s *terminal) Write(output []byte) (int, error) {
+func (s *console) Write(output []byte) (int, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.unread += string(output)
@@ -88,7 +88,7 @@ func (s *terminal) Write(output []byte) (int, error) {
 }
 
 // expect waits for some output, and gives what came before it.
-func (s *terminal) expect(text string) string {
+func (s *console) expect(text string) string {
 	s.t.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
 		s.mutex.Lock()
@@ -105,7 +105,7 @@ func (s *terminal) expect(text string) string {
 	}
 }
 
-func (s *terminal) press(keys string) {
+func (s *console) press(keys string) {
 	s.t.Helper()
 	if _, err := s.keys.WriteString(keys); err != nil {
 		s.t.Fatal(err)
@@ -119,7 +119,7 @@ const (
 	screenLeft  = "\x1b[?1049l"
 )
 
-func (s *terminal) expectCleanExit() {
+func (s *console) expectCleanExit() {
 	s.t.Helper()
 	if before := s.expect(screenLeft); !strings.Contains(before, mouseOff) || !strings.Contains(before, cursorShown) {
 		s.t.Errorf("the mouse or the cursor was not restored: %q", before)

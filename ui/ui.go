@@ -1,18 +1,18 @@
 // Package ui is the debugger: it draws a session's traces in a terminal.
 //
-// The root model keeps a stack of screens and routes messages to the top one. The
-// overview is at the bottom. The screen of one trace is the debugger, whose panes share
-// a scene: the trace, its findings, the selection and the filter. Every pane
-// lays out only what is visible.
+// The root model routes messages to the top of a stack of screens, and lays that out between a header and a footer.
+// The screens are packages under internal. Each lays out only what is visible.
 package ui
 
 import (
-	"fmt"
+	"io"
 	"os"
 
-	tea "github.com/charmbracelet/bubbletea"
-
+	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/ui/internal/debugger"
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
+	"github.com/crosswire-tui/crosswire/ui/internal/terminal"
+	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
 
 // Options say how the screen looks. The zero value suits most terminals.
@@ -26,16 +26,18 @@ type Options struct {
 
 // Run shows the session until the user quits or a signal ends the program.
 func Run(s *session.Session, o Options) error {
-	look, err := detectTheme(o)
+	look, err := theme.Detect(o.Theme, o.ASCII)
 	if err != nil {
 		return err
 	}
-	m := newModel(s, look, os.Stdout, o)
-	program := tea.NewProgram(&painter{model: m}, tea.WithFPS(slowestFrameRate), tea.WithAltScreen(), tea.WithoutSignalHandler())
-	stop := forwardSignals(program, &m.editing)
-	defer stop()
-	if _, err := program.Run(); err != nil && !m.signalled {
-		return fmt.Errorf("cannot use the terminal: %w", err)
-	}
-	return nil
+	return terminal.Run(newModel(s, look, os.Stdout, o), !o.NoMouse)
 }
+
+// Print writes a trace's turns and wires as plain text, no wider than width.
+func Print(w io.Writer, j *analyze.Judge, width int, o Options) error {
+	return debugger.Print(w, j, width, o.ASCII)
+}
+
+// OutlastProducer waits for the first command of the shell's pipeline, and then restores the terminal once more.
+// It does so only on Unix.
+func OutlastProducer() { terminal.OutlastProducer() }

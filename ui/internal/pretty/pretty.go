@@ -55,7 +55,8 @@ type printer struct {
 
 func (p *printer) flush() {
 	for row := range p.line.Wrap(p.Width, p.hang) {
-		if p.full = p.full || len(p.rows) >= p.MaxRows; p.full {
+		if len(p.rows) >= p.MaxRows {
+			p.full = true
 			break
 		}
 		p.rows = append(p.rows, row)
@@ -148,7 +149,8 @@ func (p *printer) array(v tape.Value, mark Range, depth int) {
 // decodedRange moves a range of a document into the content of one of its strings.
 func decodedRange(v tape.Value, mark Range) Range {
 	inside := v.Raw()[1 : len(v.Raw())-1]
-	if mark = mark.from(v.Offset() + 1); mark.End <= 0 || mark.Start >= len(inside) {
+	mark = mark.from(v.Offset() + 1)
+	if mark.End <= 0 || mark.Start >= len(inside) {
 		return Range{}
 	}
 	return Range{len(tape.Unescape(inside[:max(0, mark.Start)])), len(tape.Unescape(inside[:min(len(inside), mark.End)]))}

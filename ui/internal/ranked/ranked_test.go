@@ -24,7 +24,8 @@ func TestAListStaysAsSortingWouldLeaveIt(t *testing.T) {
 		}
 		want = slices.Sorted(slices.Values(append(want, added...)))
 		list.Remove(removed)
-		if list.Insert(added); !slices.Equal(list, want) {
+		list.Insert(added)
+		if !slices.Equal(list, want) {
 			t.Fatalf("the list is %v, want %v", list, want)
 		}
 	}

@@ -95,7 +95,7 @@ func TestADirectory(t *testing.T) {
 		t.Errorf("in %s, skipped %v with the problems %v", s.Directory(), s.Skipped(), s.Problems())
 	}
 	write(t, filepath.Join(directory, "run05.json"), "[]")
-	if _, err := s.Judge(5); err == nil || !strings.Contains(err.Error(), "run05.json has changed") || s.Peek(5) != nil {
+	if _, err := s.Judge(5); err == nil || !strings.Contains(err.Error(), "run05.json has changed") || s.Peek(5).IsHeld() {
 		t.Errorf("a file that changed opens with the error %v", err)
 	}
 }

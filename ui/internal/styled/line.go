@@ -29,14 +29,22 @@ type Line []Span
 func Text(text string, style Style) Line { return Line(nil).Add(text, style) }
 
 // Blank is a line of spaces.
-func Blank(width int) Line { return Text(strings.Repeat(" ", max(0, width)), Style{}) }
+func Blank(width int) Line { return Line(nil).pad(width) }
+
+func (l Line) pad(cells int) Line {
+	if cells <= 0 {
+		return l
+	}
+	return append(l, Span{Text: strings.Repeat(" ", cells)})
+}
 
 // Add appends text as append does: the result may share memory with l.
 func (l Line) Add(text string, style Style) Line { return l.AddTagged(text, style, 0) }
 
 // AddTagged is Add for text that carries a tag.
 func (l Line) AddTagged(text string, style Style, tag int) Line {
-	if text = clean(text); text == "" {
+	text = clean(text)
+	if text == "" {
 		return l
 	}
 	return append(l, Span{text, style, tag})
@@ -113,7 +121,8 @@ func (l Line) head(width int) (head Line, cells int, whole bool) {
 		size, wide := prefix(span.Text, width-cells)
 		whole = size == len(span.Text)
 		span.Text = span.Text[:size]
-		if head, cells = append(head, span), cells+wide; !whole {
+		head, cells = append(head, span), cells+wide
+		if !whole {
 			return head, cells, false
 		}
 	}
@@ -155,7 +164,7 @@ func Tail(text string, style Style, width int) Line {
 // Fit is Cut, padded to exactly width.
 func (l Line) Fit(width int) Line {
 	head, cells := l.cut(width)
-	return append(head, Blank(width-cells)...)
+	return head.pad(width - cells)
 }
 
 // Spread puts left and right at the ends of a line. Left gives way when they do not fit.
@@ -176,7 +185,8 @@ func (l Line) With(over Style) Line {
 // TagAt is the tag of the span that covers a column.
 func (l Line) TagAt(column int) int {
 	for i, span := range l {
-		if column -= l[i : i+1].Width(); column < 0 {
+		column -= l[i : i+1].Width()
+		if column < 0 {
 			return span.Tag
 		}
 	}

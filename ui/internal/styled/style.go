@@ -17,7 +17,7 @@ const (
 	Reverse
 )
 
-var attributeCodes = [...]string{";1", ";2", ";3", ";4", ";7"}
+var attributeCodes = [...]int{1, 2, 3, 4, 7}
 
 // Style is how text looks. The zero Style is the terminal's default.
 type Style struct {
@@ -45,7 +45,7 @@ func (s Style) appendCode(out []byte) []byte {
 	out = append(out, "\x1b[0"...)
 	for bit, code := range attributeCodes {
 		if s.Attr&(1<<bit) != 0 {
-			out = append(out, code...)
+			out = append(out, ';', '0'+byte(code))
 		}
 	}
 	const foreground, background = 30, 40
@@ -80,4 +80,19 @@ func (l Line) AppendANSI(out []byte) []byte {
 		out = Style{}.appendCode(out)
 	}
 	return out
+}
+
+// ANSI is some rows with their escape sequences, each cut to width.
+func ANSI(rows []Line, width int) string {
+	out := make([]byte, 0, 2*len(rows)*max(0, width))
+	for y, row := range rows {
+		if y > 0 {
+			out = append(out, '\n')
+		}
+		if row.Width() > width {
+			row = row.Cut(width)
+		}
+		out = row.AppendANSI(out)
+	}
+	return string(out)
 }

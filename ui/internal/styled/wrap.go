@@ -54,7 +54,8 @@ func (r *spanReader) take(row Line, size int) Line {
 		span := r.spans[0]
 		span.Text = span.Text[r.used:min(len(span.Text), r.used+size)]
 		row, size = append(row, span), size-len(span.Text)
-		if r.used += len(span.Text); r.used == len(r.spans[0].Text) {
+		r.used += len(span.Text)
+		if r.used == len(r.spans[0].Text) {
 			r.spans, r.used = r.spans[1:], 0
 		}
 	}

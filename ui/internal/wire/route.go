@@ -47,7 +47,8 @@ func Route(calls int, owners []int, maxLanes int) *Diagram {
 	}
 	d.pairRows()
 	d.measure()
-	if d.Bundled = !d.assignLanes(maxLanes); d.Bundled {
+	d.Bundled = !d.assignLanes(maxLanes)
+	if d.Bundled {
 		d.lanes = nil
 	} else if len(d.lanes) > 0 {
 		d.addSpareRows()

@@ -97,7 +97,8 @@ func TestFollowingAWireReachesItsOwnResults(t *testing.T) {
 				}
 			}
 			got := follow(grid, 0, d.CallRow(call), headings[0])
-			if slices.Sort(got); !slices.Equal(got, want) {
+			slices.Sort(got)
+			if !slices.Equal(got, want) {
 				t.Fatalf("owners %v, selected %d: wire %d reaches rows %v, want %v%s", owners, selected, call, got, want, picture(grid))
 			}
 		}

@@ -1,0 +1,162 @@
+package overview
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/ui/internal/keys"
+	"github.com/crosswire-tui/crosswire/ui/internal/layout"
+	"github.com/crosswire-tui/crosswire/ui/internal/pages"
+	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+)
+
+// areas is where the sections of the overview were last drawn.
+type areas struct {
+	width     int
+	heights   [sectionCount]int // with their titles
+	causeRows int               // how many rows a cause takes
+}
+
+// at is the section and its visible item at a cell. The item is negative on a title.
+func (l areas) at(x, y int) (s section, item int, found bool) {
+	for ; s < sectionCount && y >= l.heights[s]; s++ {
+		y -= l.heights[s]
+	}
+	item = y - 1
+	if s == causesSection && item > 0 {
+		item /= l.causeRows
+	}
+	return s, item, s < sectionCount && x < l.width
+}
+
+// Heading names the inputs and counts their traces.
+func (o *Overview) Heading(width int) styled.Line {
+	look, traces := o.Theme, o.Session.Len()
+	name := filepath.Base(o.directory)
+	switch {
+	case o.recent:
+		name = "Your agents' recent logs"
+	case o.Session.IsOneLog() && traces > 0:
+		name = filepath.Base(o.Session.Summary(0).Source)
+	case o.directory == "" || o.Session.IsOneLog():
+		name = "Overview"
+	}
+	facts := styled.Text(" · "+plain.Count(traces, "trace"), look.Dim)
+	var verdict styled.Line
+	if o.counts.flagged > 0 {
+		symbol, style := look.Severity(analyze.Error)
+		verdict = styled.Text(fmt.Sprintf("  %s %d with errors or warnings", symbol, o.counts.flagged), style)
+	} else if traces > 0 {
+		verdict = look.Counts(0, 0, 0)
+	}
+	line := styled.Text(" "+name, look.Strong).Cut(max(12, width-facts.Width()-verdict.Width()-1))
+	var extras []string
+	if o.uncounted <= 0 && traces > 0 {
+		extras = append(extras, plain.Count(o.report.Totals.Calls, "call"))
+	}
+	if formats := len(o.counts.formats); formats > 1 {
+		extras = append(extras, plain.Count(formats, "format"))
+	}
+	for _, extra := range extras {
+		if longer := styled.Join(facts).Add(" · "+extra, look.Dim); line.Width()+longer.Width()+verdict.Width() < width {
+			facts = longer
+		}
+	}
+	return styled.Join(line, facts, verdict)
+}
+
+// Draw explains the selection beside the sections where the screen is wide.
+func (o *Overview) Draw(width, height int) []styled.Line {
+	const wide, tall = 140, 18
+	switch {
+	case o.Session.Len() == 0:
+		o.areas = areas{}
+		return o.drawEmpty(width, height)
+	case width >= wide && height >= tall:
+		left := width - layout.Clamp(width*2/5, 0, 90) - 1
+		return o.Theme.Beside(o.drawSections(left, height, 0), o.inspect(width-left-1, height), left, height)
+	case o.focus == causesSection && height >= tall:
+		below := min(height*3/10, 12)
+		return append(o.drawSections(width, height-below, below), o.explainCause(width, below)...)
+	}
+	return o.drawSections(width, height, 0)
+}
+
+func (o *Overview) drawEmpty(width, height int) []styled.Line {
+	rows := []styled.Line{o.Theme.Divider(nil, nil, width), styled.Text(" Waiting for the first conversation…", o.Theme.Dim), nil}
+	if names := o.Session.Awaited(); len(names) > 0 {
+		rows[1] = styled.Text(" Waiting for "+plain.List(names)+" to be written…", o.Theme.Dim)
+	}
+	if o.Session.Progress().Done {
+		rows[1] = styled.Text(" No conversation was found.", o.Theme.Strong)
+		rows = append(append(rows, pages.ProblemRows(o.Host, width)...), nil)
+	}
+	lines, _ := o.Session.Others()
+	return append(rows, pages.OtherRows(o.Host, lines[len(lines)-layout.Clamp(height-len(rows), 0, len(lines)):])...)
+}
+
+// arrange shares out the rows. The causes go by the whole screen's height, so that they keep still when the focus moves.
+func (o *Overview) arrange(width, height, wholeHeight, remarks int) areas {
+	const fewest = 4
+	l := areas{width: width, causeRows: 1}
+	if height < 3*fewest {
+		l.heights[o.focus] = height
+		return l
+	}
+	room := wholeHeight*2/5 + 1 - remarks
+	if o.report.Flagged > 0 && 2*len(o.causes) < room {
+		l.causeRows = 2
+	}
+	causes := min(1+remarks+min(l.causeRows*len(o.causes), max(2, room-1)), height-2*fewest+1)
+	rest := height - causes
+	tools := min(1+len(o.report.Tools), max(min(fewest, rest/2), rest/3))
+	if o.focus == toolsSection {
+		tools = min(1+len(o.report.Tools), rest-fewest)
+	}
+	if len(o.report.Tools) == 0 {
+		tools = 0
+	}
+	// Rows that the traces have no use for go to the tools.
+	spare := layout.Clamp(rest-tools-1-o.Session.Len(), 0, len(o.report.Tools)+1-tools)
+	l.heights = [sectionCount]int{causes, rest - tools - spare, tools + spare}
+	return l
+}
+
+// drawSections fills some rows of the screen, and leaves others to an explanation.
+func (o *Overview) drawSections(width, height, left int) []styled.Line {
+	remarks := o.remarks(width)
+	o.areas = o.arrange(width, height, height+left, len(remarks))
+	h := o.areas.heights
+	return slices.Concat(
+		layout.Fill(o.drawCauses(width, h[causesSection], remarks), h[causesSection]),
+		layout.Fill(o.drawTraces(width, h[tracesSection]), h[tracesSection]),
+		layout.Fill(o.drawTools(width, h[toolsSection]), h[toolsSection]),
+	)
+}
+
+// title names a section as the debugger names its tabs.
+func (o *Overview) title(s section) styled.Line {
+	name := keys.ShowPane(int(s)).Key() + " " + SectionNames[s]
+	if s == o.focus {
+		return styled.Text("["+name+"]", o.Theme.Accent.Bold())
+	}
+	return styled.Text(" "+name+" ", o.Theme.Strong)
+}
+
+// row draws one row of a section's item, with the selection's bar if it has the focus.
+func (o *Overview) row(s section, item int, line styled.Line, width int) styled.Line {
+	return o.Theme.ListRow(line, width, s == o.focus && item == o.lists[s].Cursor)
+}
+
+// shortName is a file's name within the directory of the inputs.
+func (o *Overview) shortName(source string, line int) string {
+	name := strings.TrimPrefix(source, o.directory)
+	if line > 1 {
+		name += fmt.Sprintf(":%d", line)
+	}
+	return name
+}
