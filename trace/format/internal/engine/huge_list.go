@@ -54,7 +54,7 @@ func (r *reader) decideList() {
 		l.thread = history.NewThread(l.conversation.Conversation, d, l.rating.Confidence)
 	}
 	for _, at := range l.waiting {
-		text, err := r.store.Read(at.Offset, at.Length)
+		text, err := r.log.Read(at.Offset, at.Length)
 		v := tape.Parse(text)
 		if err != nil || v.Doc() == nil {
 			r.fail(at.Line, "the array changed while it was read")

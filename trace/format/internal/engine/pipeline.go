@@ -29,6 +29,7 @@ type step struct {
 	whole   *message.Conversation
 }
 
+// blocks are used again for the sake of their parsed nodes, which would be most of what reading allocates.
 var blocks = sync.Pool{New: func() any { return new(block) }}
 
 // Read reads a log to its end. It reports a followed file that was rewritten, whose traces have not been ended.
@@ -77,7 +78,6 @@ func (r *reader) advance(b *block) {
 		}
 		r.end()
 		r.summarize(failed)
-		r.store.recent.Store(nil)
 	}
 }
 
@@ -173,4 +173,14 @@ func (b *block) recycle() {
 	}
 	b.steps = b.steps[:0]
 	blocks.Put(b)
+}
+
+// recordStore serves the texts of a trace that is one record, from memory.
+type recordStore struct {
+	text   string
+	offset int64
+}
+
+func (s recordStore) Read(offset int64, length int) (string, error) {
+	return s.text[offset-s.offset:][:length], nil
 }

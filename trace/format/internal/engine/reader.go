@@ -14,8 +14,7 @@ type reader struct {
 	config   Config
 	detector message.Detector
 	shapes   []shapeReader
-	name     string
-	store    *recentStore
+	log      *source.Log
 	sink     Sink
 
 	record   *source.Record // the one being read
@@ -49,7 +48,7 @@ var (
 )
 
 func newReader(log *source.Log, config Config, sink Sink) *reader {
-	r := &reader{config: config, shapes: allShapes, name: log.Name(), store: &recentStore{log: log}, sink: sink}
+	r := &reader{config: config, shapes: allShapes, log: log, sink: sink}
 	if config.JournalsOnly {
 		r.shapes = journalShapes
 	}
@@ -65,7 +64,6 @@ func newReader(log *source.Log, config Config, sink Sink) *reader {
 
 func (r *reader) readRecord(record *source.Record) {
 	r.record, r.position = record, extentOf(record).End
-	r.store.remember(record)
 	switch record.Kind {
 	case source.Prose:
 		if r.streams.ReadEndMark(record.Text) {
@@ -158,7 +156,7 @@ func (r *reader) takeExchange(x *message.Exchange) {
 	if x.Resends || isLogged {
 		r.threads.AddExchange(x)
 	} else {
-		r.deliver(r.whole(r.store, x), extentOf(r.record))
+		r.deliver(r.whole(r.log, x), extentOf(r.record))
 	}
 }
 

@@ -133,6 +133,7 @@ func (th *Thread) CloseRequest(sent bool) {
 	}
 }
 
+// spareParts saves a log of short conversations from growing a list of parts for each.
 var spareParts = sync.Pool{New: func() any { return new([]message.Part) }}
 
 // ReadWhole reads an exchange that no other record adds to, and ends its conversation.

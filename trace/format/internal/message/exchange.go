@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"sync"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -123,19 +122,14 @@ func (d *Detector) ReplyOf(body tape.Value) (*Dialect, *Reply) {
 	if body.Kind() != tape.Object {
 		return d.replyOfChunks(body)
 	}
-	out := spareReplies.Get().(*Reply)
+	out := new(Reply)
 	for _, dialect := range d.Dialects {
 		if dialect.Response != nil && dialect.Response(body, out) {
 			return dialect, out
 		}
 	}
-	*out = Reply{}
-	spareReplies.Put(out)
 	return nil, nil
 }
-
-// Most bodies are no response, so the reply that they did not fill is used again.
-var spareReplies = sync.Pool{New: func() any { return new(Reply) }}
 
 // InHistory yields a history's messages. A prompt may stand in place of the list.
 func InHistory(history tape.Value) iter.Seq2[int, tape.Value] {
