@@ -35,7 +35,7 @@ func ReadInto(log *source.Log, options Options, sink Sink) (rewritten bool) {
 		sink.Pause()
 		return false
 	}
-	return engine.Read(log, config, sink)
+	return engine.Read(log, config, engineSink{sink})
 }
 
 // ReadFile reads every trace of a file, which it keeps in memory. With an error

@@ -8,11 +8,36 @@ import (
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
-// Sink receives what a log holds, in the log's order: each trace, whole or as it grows, and each problem.
-type Sink = engine.Sink
+// Sink receives what a log holds, in the log's order, on the goroutine of ReadInto.
+// Traces change, and its other methods are called, only between a Resume and the next Pause.
+type Sink interface {
+	Resume()
+	// Whole is given a trace that one record holds. It has ended.
+	Whole(*trace.Trace, Extent)
+	// Begin, Grow and End follow a trace that many records build.
+	Begin(*trace.Trace)
+	Grow(*trace.Trace)
+	End(*trace.Trace, Extent)
+	Problem(source.Problem)
+	// Report is offered each line of check's own jsonl output. One that it does not take is not a log.
+	Report(line int, json string) (taken bool)
+	// Other is given each line or record that is part of no trace.
+	Other(line int, text string)
+	// Pause is called whenever all that has come in is read. Returning false stops the reading.
+	Pause() (more bool)
+}
 
-// Extent is the part of a log that a trace was read from: the offsets Start and End, and the Line of Start.
-type Extent = engine.Extent
+// Extent is the part of a log that a trace was read from.
+type Extent struct {
+	Start, End int64
+	Line       int // of Start
+}
+
+// engineSink gives a Sink this package's Extent, which as an alias would be another type than the one released.
+type engineSink struct{ Sink }
+
+func (s engineSink) Whole(t *trace.Trace, extent engine.Extent) { s.Sink.Whole(t, Extent(extent)) }
+func (s engineSink) End(t *trace.Trace, extent engine.Extent)   { s.Sink.End(t, Extent(extent)) }
 
 // Hooks are a Sink made of functions, for a caller that wants only a few. Any may be nil.
 // They are called one at a time, in the log's order, with Lock held.

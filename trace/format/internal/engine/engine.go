@@ -38,22 +38,16 @@ type Adviser interface {
 	Advice() string
 }
 
-// Sink receives what a log holds, in the log's order, on the goroutine that reads it.
-// Traces change, and its other methods are called, only between a Resume and the next Pause.
+// Sink is format.Sink, which says when each method is called.
 type Sink interface {
 	Resume()
-	// Whole is given a trace that one record holds. It has ended.
 	Whole(*trace.Trace, Extent)
-	// Begin, Grow and End follow a trace that many records build.
 	Begin(*trace.Trace)
 	Grow(*trace.Trace)
 	End(*trace.Trace, Extent)
 	Problem(source.Problem)
-	// Report is offered each line of check's own jsonl output. One that it does not take is not a log.
 	Report(line int, json string) (taken bool)
-	// Other is given each line or record that is part of no trace.
 	Other(line int, text string)
-	// Pause is called whenever all that has come in is read. Returning false stops the reading.
 	Pause() (more bool)
 }
 
