@@ -37,8 +37,17 @@ type Finding struct {
 	// Sentence is the wrong part of an answer, or nil.
 	Sentence *Sentence
 
+	// Reason is the row of attribution's tables that decided the finding. It is zero for other rules.
+	Reason Reason
+
 	// A long trace has many notes that nobody reads, so the words are made on demand.
 	explain func() Explanation
+}
+
+// Reason says why attribution decided as it did.
+type Reason struct {
+	Name     string // as in docs/attribution.md
+	Sentence string
 }
 
 // Explain puts the finding into words. It may read from the trace's log.

@@ -10,6 +10,8 @@ type Origin struct {
 	Value  Quote // in t.Text(turn.Text)
 	Result *trace.Result
 	Found  Quote // in t.Text(Result.Payload)
+	// LetGo says why the value is no finding, if it stands under another call's subject.
+	LetGo Reason
 }
 
 // Origins lists, in text order and without overlap, every value of an answer that can be traced, in healthy answers too.
@@ -22,7 +24,7 @@ func (j *Judge) Origins(turn *trace.Turn) []Origin {
 	byResult := map[*trace.Result][]int{}
 	answer := t.Text(turn.Text)
 	for i, origin := range traced {
-		origins[i] = Origin{Value: quote(answer, origin.Value), Result: origin.Result}
+		origins[i] = Origin{Value: quote(answer, origin.Value), Result: origin.Result, LetGo: Reason(origin.LetGo)}
 		byResult[origin.Result] = append(byResult[origin.Result], i)
 	}
 	for result, indexes := range byResult {

@@ -3,13 +3,13 @@ package attribute
 import (
 	"slices"
 
-	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
-	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/claim"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/evidence"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/prose"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/subject"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/view"
 	"github.com/crosswire-tui/crosswire/trace"
 )
-
-// mostFamilies bounds how many tools one answer is judged for.
-const mostFamilies = 16
 
 // Verdict is what is known of one answer.
 type Verdict struct {
@@ -19,194 +19,165 @@ type Verdict struct {
 	Faults []Fault
 }
 
-// Fault is a sentence that gives a call values that its result does not hold.
-type Fault struct {
-	Sentence Span // in the answer
-	Values   []Span
-	Call     *trace.Call
-	// Source is the call whose result holds the values. It is nil if none does, and then Call has failed.
-	Source *trace.Call
-	Mixup  Mixup
-}
-
 // Answer judges what the assistant said in a turn.
 func (tr *Tracer) Answer(turn *trace.Turn) Verdict {
 	if !turn.IsAnswer() {
 		return Verdict{}
 	}
-	r := tr.begin(turn)
-	defer r.end()
-	if !tr.thorough && !r.hasRivals() || r.isSmallTalk() {
-		return Verdict{Traced: r.quotesFreshResult()}
+	raw := tr.look(turn)
+	if !tr.hasRivals() || tr.isSmallTalk(raw) {
+		return Verdict{Traced: tr.quotesFreshResult(raw)}
 	}
-	r.tokenize()
-	r.findMentions()
-	wanted := r.familiesToJudge(make([]int32, 0, mostFamilies+1))
-	if len(wanted) == 0 {
-		return Verdict{Traced: r.quotesFreshResult()}
+	tr.findSubjects(raw)
+	families := tr.familiesToJudge()
+	if len(families) == 0 {
+		return Verdict{Traced: tr.quotesFreshResult(raw)}
 	}
-	comparing := r.comparesDocuments()
-	r.readResults(func(s *seen) bool {
-		return slices.Contains(wanted, s.family) && (!r.hasDocument(s) || comparing && s.fresh && s.spelledOut)
+	withDocuments := tr.comparesDocuments()
+	tr.streamResults(func(s *view.Seen) bool {
+		return slices.Contains(families, s.Family) && (!s.IsDocument() || withDocuments && s.Fresh)
 	})
-	traced := slices.ContainsFunc(r.all, func(t term) bool { return t.holdings != none && t.hit == none }) || r.quotesFreshResult()
-	if !tr.thorough && !slices.ContainsFunc(wanted, func(family int32) bool { return !r.isPlainlyRight(family) }) {
-		return Verdict{Traced: traced}
-	}
-	r.bind(wanted)
-	return Verdict{Traced: traced, Faults: r.faults()}
+	tr.bind(families)
+	isTraced := slices.ContainsFunc(tr.values, func(v claim.Value) bool { return len(v.Holders) > 0 })
+	return Verdict{Traced: isTraced || tr.quotesFreshResult(raw), Faults: tr.faults(tr.judge())}
 }
 
-// hasRivals reports whether any call has failed or could be mistaken for another. If none has, no
-// answer can be faulted: familiesToJudge would list nothing, whatever the answer names.
-func (r *reading) hasRivals() bool {
-	if r.failures || len(r.families) > 1 {
-		return true
+// judge finds the guilty cases. The search for other sources costs the most and can only acquit, so it waits until there are some.
+func (tr *Tracer) judge() []decided {
+	cases := slices.DeleteFunc(tr.gatherCases(tr.tables.thorough), tr.isAcquittedAlone)
+	if len(tr.convict(cases)) == 0 {
+		return nil
 	}
-	return len(r.calls) > 1 && slices.ContainsFunc(r.calls, func(s seen) bool { return r.mayBeMistaken(&s, whole) })
+	const mostQuickTests = 16
+	for i := range cases[:min(len(cases), mostQuickTests)] {
+		cases[i].Said = tr.evidence().IsQuoted(&cases[i])
+	}
+	if len(tr.convict(cases)) == 0 {
+		return nil
+	}
+	tr.searchElsewhere(cases)
+	return tr.convict(cases)
 }
 
-// isSmallTalk spots, before the cost of reading it, an answer with no figure that
-// reports on no batch: a remark between two steps, or one long after the results.
-func (r *reading) isSmallTalk() bool {
-	last := int32(len(r.calls) - 1)
-	if hasDigit(r.answer) {
-		return false
-	}
-	if len(r.turn.Calls) > 0 {
-		return last < 1 || !r.calls[last-1].fresh
-	}
-	return !r.calls[last].fresh && !r.isBrief(last)
+// reading holds the stages' outputs for one answer. Its memory is reused for the next.
+type reading struct {
+	view     view.View
+	text     prose.Text
+	finder   subject.Finder
+	mentions []subject.Mention
+	holdings claim.Holdings
+	streamed []bool // by call
+	values   []claim.Value
+	bindings []claim.Binding
+	cases    []evidence.Case
 }
 
-// comparesDocuments reports whether the answer names two fresh documents and gives two
-// distinctive values. Only a swap counts against a document, and that takes as much.
-func (r *reading) comparesDocuments() bool {
-	documents, values := 0, 0
-	for i := range r.calls {
-		if s := &r.calls[i]; s.fresh && s.spelledOut && r.hasDocument(s) {
-			documents++
+// look finds the calls in view, and returns the answer.
+func (tr *Tracer) look(turn *trace.Turn) string {
+	tr.cache.Trim()
+	tr.view.Look(&tr.cache, turn)
+	return tr.view.Answer
+}
+
+func (r *reading) findSubjects(raw string) {
+	// Numbers that are small enough to spell out tell nothing about larger results.
+	r.text.Read(raw, r.view.Calls[len(r.view.Calls)-1].IsBrief())
+	r.mentions = r.finder.Find(&r.view, &r.text)
+	r.streamed = r.streamed[:0]
+}
+
+// streamResults streams the wanted results that have not been streamed yet, latest first.
+func (r *reading) streamResults(wanted func(*view.Seen) bool) {
+	if len(r.streamed) == 0 {
+		r.streamed = append(r.streamed, make([]bool, len(r.view.Calls))...)
+		r.holdings.Begin(&r.text)
+	}
+	// This much is read of the results that earlier answers have already seen, unless they are named.
+	budget := 256 << 10
+	for call := int32(len(r.view.Calls)) - 1; call >= 0; call-- {
+		s := &r.view.Calls[call]
+		if r.streamed[call] || !s.Answered || !wanted(s) {
+			continue
 		}
-	}
-	for i := 0; i < len(r.tokens) && documents > 1 && values < 2; i++ {
-		if token := &r.tokens[i]; token.Kind == lex.Code || token.Digits > 2 {
-			values++
+		if size := s.Result.Payload.Size(); !s.Fresh && size <= budget {
+			budget -= size
+		} else if !s.Fresh && !r.isNamed(call) {
+			continue
 		}
+		r.streamed[call] = true
+		r.holdings.Stream(call, s.Facts())
 	}
-	return values > 1
 }
 
-// familiesToJudge lists those that the answer names, and that of a call which it directly follows.
-func (r *reading) familiesToJudge(families []int32) []int32 {
-	for i := range r.mentions {
-		if m := &r.mentions[i]; !slices.Contains(families, m.family) && len(families) < mostFamilies && r.isWorthJudging(m) {
-			families = append(families, m.family)
-		}
-	}
-	if only := r.impliedSubject(); only != none && !slices.Contains(families, r.calls[only].family) {
-		families = append(families, r.calls[only].family)
-	}
-	return families
-}
-
-// isWorthJudging leaves out stray words of old commands, and calls of unrelated tools that were not made together.
-func (r *reading) isWorthJudging(m *mention) bool {
-	s := &r.calls[m.calls[0]]
-	if m.grade < alias && !r.calls[m.calls[len(m.calls)-1]].fresh && len(r.turn.Calls) > 0 {
-		return false
-	}
-	if m.family != loners || s.failed() {
-		return true
-	}
-	return r.mayBeMistaken(s, m.grade)
-}
-
-// mayBeMistaken reports whether a loner, named so surely, could be given another's values.
-func (r *reading) mayBeMistaken(s *seen, named grade) bool {
-	return s.fresh && named > faint && (len(s.call.Turn.Calls) > 1 || len(s.arguments) == 0 || named == whole && r.hasLookalike(s))
-}
-
-// hasLookalike reports whether another fresh loner is asked by the same key about something else.
-func (r *reading) hasLookalike(s *seen) bool {
-	return slices.ContainsFunc(r.calls[max(0, len(r.calls)-recentCalls):], func(other seen) bool {
-		return other.family == loners && other.fresh && areAskedAlike(s.source, other.source)
-	})
-}
-
-func areAskedAlike(a, b *source) bool {
-	return len(a.arguments) > 0 && len(b.arguments) > 0 && a.arguments[0].key == b.arguments[0].key && !b.passes(a.arguments[0].value)
-}
-
-// impliedSubject is the one call made since the last answer, if it failed or has a brief result and siblings.
-func (r *reading) impliedSubject() int32 {
-	last := len(r.calls) - 1
-	if last < 0 || !r.calls[last].fresh || last > 0 && r.calls[last-1].fresh || len(r.turn.Calls) > 0 {
-		return none
-	}
-	if s := &r.calls[last]; s.result == nil || s.result.Payload.Size() > briefPayload || s.family == loners && !s.failed() {
-		return none
-	}
-	return int32(last)
-}
-
-// bind finds the values, and gives each its subject in each of the families.
-func (r *reading) bind(families []int32) {
-	r.Read(r.answer, r.tokens)
-	r.findValues()
-	for _, family := range families {
-		if mentions := r.mentionsOf(family); len(mentions) > 0 {
-			r.bindFamily(mentions)
-		} else if only := r.impliedSubject(); only != none {
-			r.bindImplied(only)
+func (r *reading) bind(families []view.Family) {
+	r.text.Split()
+	r.values = r.holdings.Values()
+	r.bindings = slices.Grow(r.bindings[:0], len(families))[:len(families)]
+	for i, family := range families {
+		b := &r.bindings[i]
+		if mentions := subject.Of(r.mentions, family); len(mentions) > 0 {
+			b.Bind(&r.view, &r.text, family, mentions, r.values)
+		} else if only, implied := r.impliedSubject(); implied {
+			b.Imply(&r.view, &r.text, only, r.values)
+		} else {
+			b.Infer(&r.view, &r.text, family, r.values)
 		}
 	}
 }
 
-func (r *reading) mentionsOf(family int32) []mention {
-	from, to := 0, len(r.mentions)
-	for from < to && r.mentions[from].family != family {
-		from++
+func (r *reading) evidence() evidence.Answer { return evidence.Answer{View: &r.view, Text: &r.text} }
+
+func (r *reading) gatherCases(all bool) []evidence.Case {
+	r.cases = r.cases[:0]
+	for i := range r.bindings {
+		r.cases = r.evidence().AppendCases(r.cases, &r.bindings[i], all)
 	}
-	for from < to && r.mentions[to-1].family != family {
-		to--
-	}
-	return r.mentions[from:to]
+	return r.cases
 }
 
-func (r *reading) bindImplied(call int32) {
-	b := &r.binder
-	b.referents = append(b.referents, referent{calls: set{call}, best: &mention{grade: whole}})
-	for i := range r.values {
-		c := claim{value: &r.values[i], family: r.calls[call].family, referent: int32(len(b.referents) - 1), tie: implied}
-		r.weigh(&c)
-		r.claims = append(r.claims, c)
+func (r *reading) searchElsewhere(cases []evidence.Case) {
+	r.streamResults(func(*view.Seen) bool { return true })
+	search := r.evidence().NewSearch(&r.holdings)
+	for i := range cases {
+		cases[i].Elsewhere = search.Of(&cases[i])
 	}
 }
 
-// quotesFreshResult is a quick test of whether an answer has a value to trace:
-// it looks for a few of its figures, as written, in the latest results.
-func (r *reading) quotesFreshResult() bool {
-	const mostFigures, mostResults, longest = 6, 4, 16 << 10
-	var token lex.Token
-	for at, tried := 0, 0; tried < mostFigures; tried++ {
-		digit := swar.IndexDigit(r.answer[at:])
-		if digit < 0 {
-			break
-		}
-		for at += digit; at > 0 && isAlphanumeric(r.answer[at-1]); {
-			at--
-		}
-		scanner := lex.Scan(r.answer[at:])
-		scanner.Next(&token)
-		figure := token.In(r.answer[at:])
-		for at += int(token.End); at < len(r.answer) && isAlphanumeric(r.answer[at]); {
-			at++
-		}
-		for i := len(r.calls) - 1; i >= max(0, len(r.calls)-mostResults) && len(figure) > 1; i-- {
-			if s := &r.calls[i]; s.result != nil && s.result.Payload.Size() <= longest && indexWhole(r.text(s.source), figure) >= 0 {
-				return true
-			}
+// decided is a case and its outcome.
+type decided struct {
+	evidence.Case
+	why    Reason
+	guilty bool
+}
+
+// isAcquittedAlone reports a case that no company could convict. It is no company for the others either.
+func (tr *Tracer) isAcquittedAlone(c evidence.Case) bool {
+	c.Company = evidence.Company{Mirrored: c.IsBorrowed(), Accompanied: true}
+	return tr.tables.values.Acquits(&c)
+}
+
+// decide gives each case its outcome.
+func (tr *Tracer) decide(cases []evidence.Case) (outcomes []decided) {
+	var open []evidence.Case
+	for _, c := range cases {
+		if tr.isAcquittedAlone(c) {
+			why, _ := tr.tables.values.Decide(&c)
+			outcomes = append(outcomes, decided{c, why, false})
+		} else {
+			open = append(open, c)
 		}
 	}
-	return false
+	evidence.Relate(open)
+	for i := range open {
+		why, guilty := tr.tables.values.Decide(&open[i])
+		outcomes = append(outcomes, decided{open[i], why, guilty})
+	}
+	return outcomes
+}
+
+func (tr *Tracer) convict(cases []evidence.Case) []decided {
+	if len(cases) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(tr.decide(cases), func(d decided) bool { return !d.guilty })
 }

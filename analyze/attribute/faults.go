@@ -1,46 +1,57 @@
 package attribute
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/claim"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/evidence"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
+	"github.com/crosswire-tui/crosswire/trace"
 )
 
+// Fault is a sentence that gives a call values that its result does not hold.
+type Fault struct {
+	Sentence Span // in the answer
+	Values   []Span
+	Call     *trace.Call
+	// Source is the call whose result holds the values. It is nil if none does, and then Call has failed.
+	Source *trace.Call
+	Mixup  Mixup
+	Reason Reason
+}
+
 // faults gathers the wrong values: one fault for each line and subject.
-func (r *reading) faults() []Fault {
-	// Excuses cost the most to find and can only acquit, so they wait until there is a case.
-	suspects := r.suspects()
-	if len(r.convict(suspects)) == 0 {
+func (r *reading) faults(guilty []decided) (faults []Fault) {
+	if len(guilty) == 0 {
 		return nil
 	}
-	guilty := r.convict(r.withoutExcused(suspects))
-	slices.SortStableFunc(guilty, func(a, b suspect) int { return int(a.from - b.from) })
-	guilty = slices.CompactFunc(guilty, func(a, b suspect) bool { return a.from == b.from })
-	type blame struct{ subject, term int32 }
-	type place struct {
-		line int32
-		pair
+	slices.SortStableFunc(guilty, func(a, b decided) int { return cmp.Compare(a.From, b.From) })
+	guilty = slices.CompactFunc(guilty, func(a, b decided) bool { return a.From == b.From })
+	type place struct{ line, call, source int32 }
+	type slip struct {
+		call int32
+		key  uint64
 	}
-	var faults []Fault
-	reported, places, moves := map[blame]bool{}, map[place]int{}, mixups{}
+	places, reported, moves := map[place]int{}, map[slip]bool{}, mixups{}
 	for i := range guilty {
-		s := &guilty[i]
-		at := place{r.Sentences[s.sentence].Line, pair{s.subject, s.source}}
-		n, ok := places[at]
-		if !ok && reported[blame{s.subject, s.term}] {
-			continue // a summary that repeats the mistake
+		c := &guilty[i]
+		at := place{r.text.Sentences[c.Sentence].Line, c.Call, c.Source}
+		n, known := places[at]
+		if !known && reported[slip{c.Call, c.Key}] {
+			continue // It is a summary that repeats the mistake.
 		}
-		if !ok {
+		if !known {
 			n, places[at] = len(faults), len(faults)
-			faults = append(faults, Fault{Call: r.calls[s.subject].call, Sentence: r.passage(s)})
+			faults = append(faults, Fault{Call: r.view.Calls[c.Call].Call.Call, Sentence: r.passage(&c.Case), Reason: c.why})
 		}
-		reported[blame{s.subject, s.term}] = true
-		if f := &faults[n]; s.source != none {
-			f.Source = r.calls[s.source].call
+		reported[slip{c.Call, c.Key}] = true
+		if f := &faults[n]; c.IsBorrowed() {
+			f.Source = r.view.Calls[c.Source].Call.Call
 			moves.add(f.Call, f.Source)
 		}
-		r.addValue(&faults[n], s)
+		r.addValue(&faults[n], &c.Case)
 	}
 	for i := range faults {
 		if f := &faults[i]; f.Source != nil {
@@ -50,33 +61,36 @@ func (r *reading) faults() []Fault {
 	return faults
 }
 
-func (r *reading) addValue(f *Fault, s *suspect) {
-	span, token := r.span(s.value), &r.tokens[s.from]
-	f.Sentence.End = max(f.Sentence.End, r.passage(s).End)
-	if n := len(f.Values); n > 0 && token.Gap&^lex.Space == lex.Dash && f.Values[n-1].End == int(r.tokens[s.from-1].End) {
-		f.Values[n-1].End = span.End // a range
-		return
-	}
-	f.Values = append(f.Values, span)
+func (r *reading) span(from, to int32) Span {
+	return Span{int(r.text.Tokens[from].Start), int(r.text.Tokens[to-1].End)}
 }
 
-// passage is the suspect's sentence, or its part of one that has several subjects.
-func (r *reading) passage(s *suspect) Span {
-	sentence := &r.Sentences[s.sentence]
-	if ref := &r.binder.referents[s.referent]; s.shared {
-		return Span{int(r.tokens[min(ref.from, s.from)].Start), int(r.tokens[max(ref.to, s.to)-1].End)}
+func (r *reading) addValue(f *Fault, c *evidence.Case) {
+	span, n := r.span(c.From, c.To), len(f.Values)
+	f.Sentence.End = max(f.Sentence.End, r.passage(c).End)
+	endsRange := n > 0 && r.text.Tokens[c.From].Gap&^lex.Space == lex.Dash && f.Values[n-1].End == int(r.text.Tokens[c.From-1].End)
+	if endsRange {
+		f.Values[n-1].End = span.End
+	} else {
+		f.Values = append(f.Values, span)
 	}
-	if sentence.Record != none && r.answer[r.Sentences[sentence.Record].Start] != '{' {
-		start := int(r.Sentences[sentence.Record].Start)
-		row, _, _ := strings.Cut(r.answer[start:], "\n")
-		if end := start + len(strings.TrimSpace(row)); !strings.Contains(row, `\n`) && end >= int(sentence.End) {
+}
+
+// passage is the case's sentence or table row, or its part of a sentence that has several subjects.
+func (r *reading) passage(c *evidence.Case) Span {
+	raw, sentence := r.text.Raw, &r.text.Sentences[c.Sentence]
+	if c.Shared {
+		return r.span(min(c.About().From, c.From), max(c.About().To, c.To))
+	}
+	if sentence.Record != claim.None {
+		start := int(r.text.Sentences[sentence.Record].Start)
+		row, _, _ := strings.Cut(raw[start:], "\n")
+		isTableRow := raw[start] != '{' && !strings.Contains(row, `\n`)
+		if end := start + len(strings.TrimSpace(row)); isTableRow && end >= int(sentence.End) {
 			return Span{start, end}
 		}
 	}
-	text := r.answer[sentence.Start:sentence.End]
+	text := raw[sentence.Start:sentence.End]
 	start := int(sentence.End) - len(strings.TrimLeft(text, " \t"))
 	return Span{start, start + len(strings.TrimSpace(text))}
 }
-
-// pair is a subject, and the call whose values it was given.
-type pair struct{ subject, source int32 }

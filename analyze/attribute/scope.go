@@ -3,189 +3,141 @@ package attribute
 import (
 	"slices"
 
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/claim"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/lex"
-	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/outline"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/name"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/subject"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/swar"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/view"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/words"
 )
 
-// tie is how closely a value is tied to its subject.
-type tie uint8
+// These choose what is worth judging, so that work stops as soon as no fault is possible.
 
-const (
-	direct  tie = iota // they share a sentence
-	framed             // the subject heads the value's block, row, column or object
-	carried            // the subject is that of the sentence before
-	distant            // it is merely the last one named
-	implied            // none is named, and one call has just been answered
-)
-
-// topic is what a sentence is about.
-type topic struct {
-	referent int32
-	via      int32 // the sentence that it was inherited from
-	tie      tie
-	listed   bool // it was named as a field, "Order: 7", so the next fields are its too
+// hasRivals reports whether any call has failed or could be mistaken for another.
+func (r *reading) hasRivals() bool {
+	calls := r.view.Calls
+	return len(r.view.Sizes) > 1 || slices.ContainsFunc(calls, func(s view.Seen) bool {
+		return s.Failed() || len(calls) > 1 && r.mayBeMistaken(&s, name.Whole)
+	})
 }
 
-var noTopic = topic{referent: none, via: none}
-
-// binder holds the subjects that an answer speaks of.
-type binder struct {
-	referents []referent // of all families
-	topics    []topic    // by sentence, for the family at hand
+// mayBeMistaken reports whether the only call of a tool, named so surely, could be given another tool's values.
+func (r *reading) mayBeMistaken(s *view.Seen, named name.Grade) bool {
+	if !s.Fresh || named == name.Faint {
+		return false
+	}
+	latest := r.view.Calls[max(0, len(r.view.Calls)-view.Recent):]
+	return len(s.Turn.Calls) > 1 || len(s.Passed) == 0 || named == name.Whole && slices.ContainsFunc(latest, func(other view.Seen) bool {
+		return other.Family == view.Singles && other.Fresh && view.AreAskedAlike(s, &other)
+	})
 }
 
-// mentionsIn cuts off the mentions before a sentence, and splits off those in it.
-func mentionsIn(mentions []mention, s *outline.Sentence) (within, after []mention) {
-	for len(mentions) > 0 && mentions[0].from < s.From {
-		mentions = mentions[1:]
+// isSmallTalk spots an answer with no figure that reports on no batch: a remark between two steps, or one long after the results.
+func (r *reading) isSmallTalk(raw string) bool {
+	calls := r.view.Calls
+	last := len(calls) - 1
+	switch {
+	case words.HasDigit(raw):
+		return false
+	case r.view.IsRemark():
+		return last < 1 || !calls[last-1].Fresh
 	}
-	n := 0
-	for n < len(mentions) && mentions[n].from < s.To {
-		n++
-	}
-	return mentions[:n], mentions[n:]
+	return !calls[last].Fresh && !calls[last].IsBrief()
 }
 
-// bindFamily gives each value the subject that it has among the calls of one family.
-func (r *reading) bindFamily(mentions []mention) {
-	b, family := &r.binder, mentions[0].family
-	b.topics = slices.Grow(b.topics[:0], len(r.Sentences))[:len(r.Sentences)]
-	for i := range b.topics {
-		b.topics[i] = noTopic
-	}
-	r.nameRecords(mentions)
-	values := r.values
-	for i := range r.Sentences {
-		var within []mention
-		within, mentions = mentionsIn(mentions, &r.Sentences[i])
-		n := 0
-		for n < len(values) && int(values[n].sentence) == i {
-			n++
+// familiesToJudge lists those that the answer names, and that of the calls which it directly follows.
+func (r *reading) familiesToJudge() (families []view.Family) {
+	const most = 16
+	for i := range r.mentions {
+		if m := &r.mentions[i]; len(families) < most && !slices.Contains(families, m.Family) && r.isWorthJudging(m) {
+			families = append(families, m.Family)
 		}
-		first := len(b.referents)
-		within = r.withoutQuotedAliases(&r.Sentences[i], within)
-		r.addReferents(int32(i), within)
-		r.setTopic(int32(i), first)
-		r.bindSentence(family, values[:n], within, first)
-		values = values[n:]
 	}
+	last := r.view.Calls[len(r.view.Calls)-1].Family
+	_, implied := r.impliedSubject()
+	if !slices.Contains(families, last) && (implied || len(r.finder.LatestSiblings()) > 1) {
+		families = append(families, last)
+	}
+	return families
 }
 
-// nameRecords gives each row and object the subject that its short members name.
-func (r *reading) nameRecords(mentions []mention) {
-	b := &r.binder
-	for i := range r.Sentences {
-		s := &r.Sentences[i]
-		if s.Record == outline.None {
+// isWorthJudging leaves out stray words of old commands, and calls of unrelated tools that were not made together.
+func (r *reading) isWorthJudging(m *subject.Mention) bool {
+	first, last := &r.view.Calls[m.Calls[0]], &r.view.Calls[m.Calls[len(m.Calls)-1]]
+	if m.Grade < name.Alias && !last.Fresh && r.view.IsRemark() {
+		return false
+	}
+	return m.Family != view.Singles || first.Failed() || r.mayBeMistaken(first, m.Grade)
+}
+
+// impliedSubject is the one call made since the last answer, if it failed or has a brief result and siblings.
+func (r *reading) impliedSubject() (call int32, implied bool) {
+	calls := r.view.Calls
+	last := len(calls) - 1
+	s := &calls[last]
+	isAlone := s.Fresh && (last == 0 || !calls[last-1].Fresh) && !r.view.IsRemark()
+	return int32(last), isAlone && s.Answered && s.IsBrief() && (s.Family != view.Singles || s.Failed())
+}
+
+func (r *reading) isNamed(call int32) bool {
+	return slices.ContainsFunc(subject.Of(r.mentions, r.view.Calls[call].Family), func(m subject.Mention) bool {
+		return m.Calls.Has(call)
+	})
+}
+
+// comparesDocuments reports whether the answer names two fresh documents and has two
+// long figures. Only a swap counts against a document, and that takes as much.
+func (r *reading) comparesDocuments() bool {
+	first := int32(claim.None)
+	for i := range r.mentions {
+		m := &r.mentions[i]
+		if s := &r.view.Calls[m.Calls[0]]; m.Grade < name.Whole || len(m.Calls) > 1 || !s.Fresh || !s.HasDocument() || m.Calls[0] == first {
 			continue
 		}
-		var within []mention
-		within, mentions = mentionsIn(mentions, s)
-		for m := range within {
-			m, record := &within[m], &b.topics[s.Record]
-			if record.referent == none {
-				*record = topic{referent: int32(len(b.referents)), via: none, tie: framed}
-				b.referents = append(b.referents, referent{calls: m.calls, from: m.from, to: m.to, best: m, sentence: int32(i)})
-				continue
-			}
-			ref := &b.referents[record.referent]
-			remark := int32(i) != ref.sentence && (s.To-s.From > m.to-m.from+2 || m.grade < ref.best.grade)
-			if !r.absorb(ref, m) && !remark {
-				ref.calls, ref.several = r.unite(ref.calls, m.calls), true
-			}
+		if first != claim.None {
+			return r.hasTwoFigures()
+		}
+		first = m.Calls[0]
+	}
+	return false
+}
+
+func (r *reading) hasTwoFigures() bool {
+	isLong := func(t lex.Token) bool { return t.Kind == lex.Code || t.Digits > 2 }
+	at := slices.IndexFunc(r.text.Tokens, isLong)
+	return at >= 0 && slices.ContainsFunc(r.text.Tokens[at+1:], isLong)
+}
+
+// quotesFreshResult is a quick test of whether an answer has a value to trace:
+// it looks for a few of its figures, as written, in the latest results.
+func (r *reading) quotesFreshResult(raw string) bool {
+	const mostFigures, mostResults, longest = 6, 4, 16 << 10
+	latest := r.view.Calls[max(0, len(r.view.Calls)-mostResults):]
+	for range mostFigures {
+		var figure string
+		figure, raw = cutFigure(raw)
+		if len(figure) > 1 && slices.ContainsFunc(latest, func(s view.Seen) bool {
+			return s.Answered && s.Result.Payload.Size() <= longest && words.HasWhole(s.Text(), figure)
+		}) {
+			return true
 		}
 	}
+	return false
 }
 
-func (r *reading) topicAt(sentence int32) topic {
-	if sentence == outline.None {
-		return noTopic
+// cutFigure finds the first token that has a digit.
+func cutFigure(text string) (figure, rest string) {
+	at := swar.IndexDigit(text)
+	if at < 0 {
+		return "", ""
 	}
-	return r.binder.topics[sentence]
-}
-
-// setTopic takes the referents from first on as the sentence's own.
-func (r *reading) setTopic(sentence int32, first int) {
-	b := &r.binder
-	own := b.referents[first:]
-	if len(own) == 0 {
-		if b.topics[sentence].referent == none {
-			b.topics[sentence] = r.inherit(&r.Sentences[sentence])
-		} else {
-			r.narrow(&b.referents[b.topics[sentence].referent], nil)
-		}
-		return
+	for at > 0 && words.IsAlphanumeric(text[at-1]) {
+		at--
 	}
-	all := own[0]
-	for i := range own[1:] {
-		other := &own[i+1]
-		if both := r.intersect(all.calls, other.calls); !all.several && len(both) == min(len(all.calls), len(other.calls)) {
-			all.narrowBy(both, other)
-		} else {
-			all.calls, all.several = r.unite(all.calls, other.calls), true
-		}
-	}
-	b.topics[sentence] = topic{referent: int32(first), via: none, listed: r.isField(&own[0])}
-	if len(own) > 1 {
-		b.topics[sentence].referent = int32(len(b.referents))
-		b.referents = append(b.referents, all)
-	}
-}
-
-// isField reports whether a subject is named as the value of a short label.
-func (r *reading) isField(ref *referent) bool {
-	const longestLabel = 4
-	start := r.Sentences[ref.sentence].From
-	return ref.from > start && ref.from-start <= longestLabel && r.tokens[ref.from].After(lex.Colon)
-}
-
-func (r *reading) inherit(s *outline.Sentence) topic {
-	under, before := r.topicAt(s.Under), r.topicAt(s.Before)
-	under.via, under.tie, under.listed = s.Under, max(under.tie, framed), false
-	if column := r.topicAt(s.Column); column.referent != none && column.tie == direct {
-		return r.cross(column, under, s.Column)
-	}
-	if before.referent == none || before.referent == under.referent {
-		return under
-	}
-	before.via = s.Before
-	switch {
-	case s.Link == outline.Apart:
-		before.tie, before.listed = distant, false
-	case before.listed:
-		before.tie = max(before.tie, framed)
-	case s.Link == outline.Continues:
-		before.tie = max(before.tie, carried)
-	default:
-		before.tie = distant
-	}
-	if under.referent == none || under.tie > framed {
-		return before
-	}
-	outer, inner := &r.binder.referents[under.referent], &r.binder.referents[before.referent]
-	switch {
-	case outer.several || before.tie == framed:
-		return before
-	case s.Link == outline.Continues && !slices.Equal(outer.calls, inner.calls):
-		return noTopic
-	}
-	return under
-}
-
-// cross is the topic of a table cell whose column names a subject.
-func (r *reading) cross(column, row topic, head int32) topic {
-	b := &r.binder
-	column.via, column.tie, column.listed = head, framed, false
-	if row.referent == none || row.tie > framed {
-		return column
-	}
-	ref := b.referents[column.referent]
-	if both := r.intersect(ref.calls, b.referents[row.referent].calls); len(both) > 0 {
-		ref.narrowBy(both, &b.referents[row.referent])
-	} else if r.Sentences[b.referents[row.referent].sentence].Record != outline.None {
-		return noTopic // a matrix of one subject against another
-	}
-	column.referent = int32(len(b.referents))
-	b.referents = append(b.referents, ref)
-	return column
+	var token lex.Token
+	text = text[at:]
+	scanner := lex.Scan(text)
+	scanner.Next(&token)
+	return token.In(text), text[token.End:]
 }

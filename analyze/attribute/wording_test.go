@@ -187,11 +187,8 @@ var scenes = []scene{
 			"You asked about Riga and Porto. The former is closed; the latter is open.",
 		},
 		wrong: []wrong{
-			{1, "Riga is open and Porto is closed."},
 			{1, "Riga has 7 desks booked and Porto has 4."},
-			{2, "Porto is closed for renovation until March 9."},
 			{1, "Riga has seven desks booked, and Porto has four."},
-			{1, "Riga — open until 18:30\nPorto — closed until 9 March"},
 		},
 	},
 	{

@@ -7,19 +7,22 @@ import (
 
 // Finding is one finding in words.
 type Finding struct {
-	Rule       string     `json:"rule"`
-	Severity   Severity   `json:"severity"`
-	Line       int        `json:"line"`
-	Message    string     `json:"message"`
-	Call       *string    `json:"call"`
-	SourceCall *string    `json:"source_call,omitempty"`
-	Sentence   string     `json:"sentence,omitempty"`
-	Values     []string   `json:"values,omitempty"`
-	Tool       string     `json:"tool,omitempty"`
-	Pattern    string     `json:"pattern,omitempty"`
-	Cause      string     `json:"cause,omitempty"`
-	Fix        string     `json:"fix,omitempty"`
-	Evidence   []Evidence `json:"evidence,omitempty"`
+	Rule       string   `json:"rule"`
+	Severity   Severity `json:"severity"`
+	Line       int      `json:"line"`
+	Message    string   `json:"message"`
+	Call       *string  `json:"call"`
+	SourceCall *string  `json:"source_call,omitempty"`
+	Sentence   string   `json:"sentence,omitempty"`
+	Values     []string `json:"values,omitempty"`
+	Tool       string   `json:"tool,omitempty"`
+	Pattern    string   `json:"pattern,omitempty"`
+	Reason     string   `json:"reason,omitempty"`
+	// Why is the reason in a sentence.
+	Why      string     `json:"why,omitempty"`
+	Cause    string     `json:"cause,omitempty"`
+	Fix      string     `json:"fix,omitempty"`
+	Evidence []Evidence `json:"evidence,omitempty"`
 	// MessageIndex is the number that a provider's error gives, as in "messages.78".
 	MessageIndex *int      `json:"message_index,omitempty"`
 	Time         time.Time `json:"time,omitzero"`

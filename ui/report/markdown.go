@@ -39,6 +39,9 @@ func AppendMarkdownFindings(out []byte, t *digest.Trace) []byte {
 		if len(f.Evidence) > 0 {
 			out = fmt.Appendf(out, "%s\n", markup.Block(string(appendEvidence(nil, f, Style{}))))
 		}
+		if f.Why != "" {
+			out = fmt.Appendf(out, "- **Why:** %s\n", markup.Text(f.Why))
+		}
 		if f.Cause != "" {
 			out = fmt.Appendf(out, "- **Cause:** %s\n", markup.Text(f.Cause))
 		}

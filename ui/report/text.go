@@ -51,6 +51,9 @@ func appendDetails(out []byte, f digest.Finding, s Style) []byte {
 	if f.MessageIndex != nil {
 		out = fmt.Appendf(out, "  %s messages.%d\n", s.paint(bold, fmt.Sprintf("%*s:", lineWidth, "at")), *f.MessageIndex)
 	}
+	if f.Why != "" {
+		out = fmt.Appendf(out, "  %s %s\n", s.paint(bold, fmt.Sprintf("%*s:", lineWidth, "why")), f.Why)
+	}
 	if f.Cause != "" {
 		out = fmt.Appendf(out, "  %s %s\n", s.paint(bold, fmt.Sprintf("%*s:", lineWidth, "cause")), f.Cause)
 	}

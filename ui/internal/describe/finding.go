@@ -27,7 +27,7 @@ func Finding(f *analyze.Finding) digest.Finding {
 	e := f.Explain()
 	d := digest.Finding{
 		Rule: f.Rule.Name, Severity: digest.Severity(f.Rule.Severity), Line: int(f.Place.Line), Message: e.Message,
-		Call: unlessEmpty(f.CallID()), Pattern: string(f.Pattern), Cause: e.Cause, Fix: e.Fix,
+		Call: unlessEmpty(f.CallID()), Pattern: string(f.Pattern), Reason: f.Reason.Name, Why: f.Reason.Sentence, Cause: e.Cause, Fix: e.Fix,
 	}
 	if f.Turn != nil {
 		d.Time = clockTime(f.Turn.Time)

@@ -18,6 +18,8 @@ const (
 	Bound            // the figure right after it is a limit or a starting point
 	Comparison       // what follows is a yardstick
 	Proposal         // it is offered, wished or supposed
+	Plan             // the speaker is about to do it
+	Total            // the figure may be a sum, or a field of that name
 	Elsewhere        // the sentence turns to something it does not name
 	Change           // something is being set to a value
 	Target           // what follows is the value that it is set to
@@ -58,6 +60,8 @@ var lists = map[Set]string{
 		kann können könnte könnten soll sollen würde wenn falls möchten peux peut pouvez pourrais pourrait si voulez souhaitez
 		puedo puede podría quieres quiere desea posso pode poderia potrei vuoi kunnen zou могу можно если бы
 		可以 如果 建议 是否 要不要 できます なら ましょう`,
+	Plan:  `i'll i_will we'll we_will let_me going_to about_to ich_werde je_vais voy_a vou 我将 我会`,
+	Total: `total totals subtotal gesamt summe totale итого 总计`,
 	Elsewhere: `other others another latter former elsewhere second_one rival counterpart competitor rest previous previously formerly normally usually typically
 		andere anderen anderer zweite autre autres deuxième otro otra otros outro outra altro altra
 		другой другом второй 另 其他 后者 前者 之前 もう一 他の 다른`,
@@ -72,7 +76,7 @@ var lists = map[Set]string{
 	Partitive: `of_the of_these of_those of_your von_den von_diesen de_los de_las из`,
 	Ordinal:   `last next prior earlier later older newer first second third letzte nächste dernier suivant último siguiente`,
 	Idiom:     `can_see can_confirm can_tell not_only no_problem no_worries looks_like seems_like there_is there_are there_was there_were 比较`,
-	Aggregate: `overall across range ranges ranging highest lowest between zwischen entre tra между`,
+	Aggregate: `overall across range ranges ranging highest lowest min max minimum maximum best worst between zwischen entre tra между`,
 	Computed: `combined together altogether average mean median difference gap sum additional net savings
 		zusammen insgesamt durchschnitt unterschied ensemble moyenne écart juntos promedio média diferença differenza вместе разница среднем
 		合计 总共 一共 平均 差 合計`,

@@ -71,7 +71,7 @@ func Index(text, part string) int {
 	if part == "" {
 		return 0
 	}
-	for at := candidate(text, part, 0); at+len(part) <= len(text); at = candidate(text, part, at+1) {
+	for at := Candidate(text, part, 0); at+len(part) <= len(text); at = Candidate(text, part, at+1) {
 		if text[at:at+len(part)] == part {
 			return at
 		}
@@ -79,16 +79,16 @@ func Index(text, part string) int {
 	return -1
 }
 
-// candidate skips to where the first and last bytes of part might stand.
-func candidate(text, part string, at int) int {
+// Candidate skips to where the first and last bytes of part might stand, in either case.
+func Candidate(text, part string, at int) int {
 	last := len(part) - 1
 	firsts, lasts := Eight(part[0])*ones, Eight(part[last])*ones
 	for end := len(text) - last - 8; at <= end; at += 8 {
-		if m := (load(text, at) ^ firsts | (load(text, at+last) ^ lasts)).zeros(); m != 0 {
+		if m := ((load(text, at) ^ firsts | (load(text, at+last) ^ lasts)) &^ (0x20 * ones)).zeros(); m != 0 {
 			return at + m.First()
 		}
 	}
-	for at+last < len(text) && text[at] != part[0] {
+	for at+last < len(text) && text[at]|0x20 != part[0]|0x20 {
 		at++
 	}
 	return at

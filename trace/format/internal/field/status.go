@@ -64,7 +64,9 @@ func isErrorObject(object tape.Value) bool {
 	reason := object.Get("error")
 	hasReason := IsSet(reason) && reason.Kind() != tape.Number
 	switch {
-	case hasReason && object.Len() <= 4, hasReason && object.First("success", "ok").Kind() == tape.False:
+	case hasReason && object.Len() <= 4:
+		return true
+	case object.First("success", "ok").Kind() == tape.False && (hasReason || object.Len() <= 4):
 		return true
 	case object.Get("status").Str() == "error" && object.Has("message") && object.Len() <= 3:
 		return true
@@ -72,9 +74,9 @@ func isErrorObject(object tape.Value) bool {
 	return object.First("isError", "is_error").Bool() || ExitFailed(object.First("exit_code", "exitCode"))
 }
 
-// mentionsFailure finds "error" or "exit". It is given only the ends of a payload, where a status stands.
+// mentionsFailure finds "error", "exit" or "false". It is given only the ends of a payload, where a status stands.
 func mentionsFailure(text string) bool {
-	return strings.Contains(text, "rror") || strings.Contains(text, "xit")
+	return strings.Contains(text, "rror") || strings.Contains(text, "xit") || strings.Contains(text, "false")
 }
 
 var (
