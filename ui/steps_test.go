@@ -240,3 +240,9 @@ func TestTheFirstFrameNeedsNoLock(t *testing.T) {
 		t.Errorf("the first frame is %q", frame)
 	}
 }
+
+func TestAFindingAndAValueThatWasLetGoSayWhy(t *testing.T) {
+	opens(t, "swapped.json").sees("Why   The other call has a wrong value there too")
+	log := strings.NewReplacer("418 tubes at €6.95", "not 418 tubes", "137 tubes at €7.45", "plenty").Replace(fixture(t, "swapped.json"))
+	opensText(t, log).presses("3", "down").isOn("[418]²").sees("let go", "Why   The sentence denies the value.")
+}

@@ -99,13 +99,15 @@ func (t *Theme) Beside(left, right []styled.Line, leftWidth, height int) []style
 
 // Advice is the paragraphs of a finding's cause and fix. Either may be empty.
 func (t *Theme) Advice(cause, fix string, width int) (causeRows, fixRows []styled.Line) {
-	labelled := func(name, text string) []styled.Line {
-		if text == "" {
-			return nil
-		}
-		return layout.Paragraph(styled.Text(name, t.Accent).Fit(len("Cause ")), styled.Text(text, styled.Style{}), width)
+	return t.Remark("Cause", cause, width), t.Remark("Fix", fix, width)
+}
+
+// Remark is a paragraph after a short label. It has no rows without text.
+func (t *Theme) Remark(label, text string, width int) []styled.Line {
+	if text == "" {
+		return nil
 	}
-	return labelled("Cause", cause), labelled("Fix", fix)
+	return layout.Paragraph(styled.Text(label, t.Accent).Fit(len("Cause ")), styled.Text(text, styled.Style{}), width)
 }
 
 // Counts spells how many findings there are of each severity.

@@ -20,11 +20,11 @@ synonym {"word":"huge"} => large`,
 {"tool_call_id":"2","tool":"weather","arguments":{"city":"Rome"}}
 {"tool_call_id":"1","request":{"city":"Rome"},"result":31}`,
 			func(c *Case) bool { return c.Place == InRequest }),
-		reason.New("crossed-echoes", "It repeats the sibling's argument and not its own, and the sibling's result is astray in the same way.",
+		reason.New("crossed-echoes", "Each result repeats another call's argument, and not its own.",
 			`weather {"city":"Oslo"} => {"city":"Rome","temp":31}
 weather {"city":"Rome"} => {"city":"Oslo","temp":14}`,
 			func(c *Case) bool { return c.SourcesSource != nil && c.Place < InPassing }),
-		reason.New("siblings-only-result", "It gives the sibling's argument under that argument's key, and the sibling got nothing else.",
+		reason.New("siblings-only-result", "It repeats the sibling's argument, and the sibling got no other result.",
 			`weather {"city":"Oslo"} => {"city":"Rome","temp":31}
 weather {"city":"Rome"} => Error: no result`,
 			func(c *Case) bool { return c.Place == UnderKey && c.SourceLost }),

@@ -22,7 +22,7 @@ book {"from":"OSL","to":"FCO","legs":["HT5230","HT9127"]} => ok`,
 			func(c *Case) bool { return c.Combined }),
 	},
 	Proofs: []reason.Row[Case]{
-		reason.New("siblings-identifier", "The subject's result has an identifier of its own there, and only the sibling's has this one.",
+		reason.New("siblings-identifier", "The subject has its own identifier there, and only a sibling has this.",
 			orders+`refund {"order":"A-17","item_id":"SKU9127"} => ok`,
 			func(c *Case) bool { return c.Displaces }),
 	},

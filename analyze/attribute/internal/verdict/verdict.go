@@ -128,7 +128,7 @@ var proofs = []reason.Row[evidence.Case]{
 	reason.New("mixed-row", "The row joins values of two calls, and another row joins the rest.",
 		`air {"city":"Munich"} => {"aqi":156,"pm":68.4}`+"\n"+`air {"city":"Vienna"} => {"aqi":47,"pm":11.2}`+"\n- München: 156, 11.2\n- Wien: 47, 68.4",
 		func(c *evidence.Case) bool { return c.Unnamed && c.SameField && c.Rarity > evidence.Common }),
-	reason.New("mirrored", "The other call is given a wrong value for the same field too, and two such slips are seldom chance.",
+	reason.New("mirrored", "The other call has a wrong value there too, which is seldom chance.",
 		`stock {"item":"Desk"} => {"available":true}`+"\n"+`stock {"item":"Lamp"} => {"available":false}`+"\n- Desk: out of stock\n- Lamp: in stock",
 		func(c *evidence.Case) bool {
 			isPlain := c.SameField && c.Grade >= name.Alias && c.Tie <= claim.Framed && (c.Terse || c.Accompanied)
@@ -141,7 +141,7 @@ var proofs = []reason.Row[evidence.Case]{
 			isEnough := c.Brief || c.Grade == name.Whole && (c.Word || c.Rarity > evidence.Common)
 			return c.IsBorrowed() && !c.Unnamed && c.Accompanied && c.SameField && isEnough && c.Grade > name.Faint && c.Tie != claim.Implied
 		}),
-	reason.New("displaced", "The value is unlikely to match by chance, and stands where the subject's own should.",
+	reason.New("displaced", "The value is no chance match, and stands in place of the subject's own.",
 		weather+"Oslo: sunny.",
 		func(c *evidence.Case) bool {
 			isSure := c.Grade == name.Whole || c.Grade > name.Faint && c.Brief ||
@@ -149,12 +149,12 @@ var proofs = []reason.Row[evidence.Case]{
 			isFollowed := c.Tie != claim.Implied || c.Brief && !c.QuotesOwn
 			return c.IsBorrowed() && !c.Unnamed && !c.State && c.SameField && c.Rarity > evidence.Common && isSure && isFollowed
 		}),
-	reason.New("identifier", "The value is too rare to match by chance, and the subject's result has nothing like it.",
+	reason.New("identifier", "The value is too rare to match by chance, and the subject lacks it.",
 		`order {"id":"A-17"} => {"state":"packing"}`+"\n"+`order {"id":"B-42"} => {"state":"sent","tracking":"PX99120347"}`+"\nA-17 has tracking PX99120347.",
 		func(c *evidence.Case) bool {
 			return c.IsBorrowed() && c.Rarity == evidence.Rare && c.Grade == name.Whole && c.Tie <= claim.Framed && !c.OtherKind
 		}),
-	reason.New("invented", "The call gave nothing, and no other result, argument or prompt holds the value.",
+	reason.New("invented", "The call gave nothing, and no result, argument or prompt has the value.",
 		failed+"Oslo: 12.5 °C.",
 		func(c *evidence.Case) bool {
 			switch {

@@ -24,7 +24,7 @@ func (in *Inspector) Draw(width, height int) []styled.Line {
 		return nil
 	}
 	if f == nil {
-		return in.preview(width, height)
+		return in.previewWithReason(width, height)
 	}
 	rows := in.Explain(f, width, height)
 	const worthShowing = 8
@@ -33,6 +33,17 @@ func (in *Inspector) Draw(width, height int) []styled.Line {
 		rows = append(append(rows, nil), in.preview(width, room)...)
 	}
 	return rows
+}
+
+// previewWithReason also says why a value that stands under another call's subject is no finding.
+func (in *Inspector) previewWithReason(width, height int) []styled.Line {
+	value := in.Selection().Value
+	if value == nil || value.LetGo == "" {
+		return in.preview(width, height)
+	}
+	rows := append([]styled.Line{in.Theme.Divider(styled.Text("another call's value, let go", in.Theme.Dim), nil, width)}, in.Theme.Remark("Why", value.LetGo, width)...)
+	rows = append(rows, in.preview(width, max(1, height-len(rows)))...)
+	return rows[:min(height, len(rows))]
 }
 
 // Explain puts a finding into words. Evidence is the first thing to give way.
@@ -47,6 +58,7 @@ func (in *Inspector) Explain(f *analyze.Finding, width, height int) []styled.Lin
 	title := look.Divider(name, styled.Text(fmt.Sprintf("%d of %d", index+1, len(in.Judge.Findings())), look.Dim), width)
 	message := layout.Paragraph(nil, styled.Text(e.Message, look.Strong), width)
 	cause, fix := look.Advice(e.Cause, e.Fix, width)
+	cause = append(look.Remark("Why", f.Reason.Sentence, width), cause...)
 	room := height - 1 - len(message) - len(cause) - len(fix)
 	const gaps = 3
 	if evidence := in.evidence(e.Evidence, width, true); len(evidence)+gaps <= room {

@@ -22,7 +22,8 @@ type Value struct {
 	Result  *trace.Result // the result that holds it
 	Found   analyze.Quote // where in the result, if that is known
 	Finding *analyze.Finding
-	Bare    bool // it is a whole sentence
+	LetGo   string // why it is no finding, if it stands under another call's subject
+	Bare    bool   // it is a whole sentence
 }
 
 // ValuesOf lists the values of an answer in text order.
@@ -30,7 +31,7 @@ func ValuesOf(findings []*analyze.Finding, origins []analyze.Origin) []Value {
 	origins = joinRanges(origins)
 	values := make([]Value, len(origins))
 	for i, o := range origins {
-		values[i] = Value{Quote: o.Value, Source: o.Result.Call, Result: o.Result, Found: o.Found}
+		values[i] = Value{Quote: o.Value, Source: o.Result.Call, Result: o.Result, Found: o.Found, LetGo: o.LetGo.Sentence}
 	}
 	// within gives the traced values that overlap a quote.
 	within := func(q analyze.Quote) (from, to int) {
