@@ -2,9 +2,11 @@ package source
 
 import (
 	"bytes"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
@@ -14,27 +16,41 @@ import (
 
 // decode returns the log as UTF-8, and arranges that it can be read again.
 func (l *Log) decode() (io.Reader, error) {
+	if l.rotation != nil {
+		l.scanner.marked = true
+		return io.TeeReader(l.rotation, &l.decoded), nil
+	}
 	l.meter.input = l.input
-	input, compressed, err := decompress(&l.meter)
+	input, changed, err := toText(&l.meter)
 	if err != nil {
 		return nil, err
 	}
-	if compressed {
-		input = &expansion{input: input, packed: &l.meter}
+	// Most logs are JSON, and a buffer for each of thousands would cost more than reading them.
+	if !strings.HasPrefix(l.text, "{") && !strings.HasPrefix(l.text, "[") || changed {
+		input, l.scanner.marked = unwrapTable(input)
 	}
-	input, transcoded, err := toUTF8(input)
-	if err != nil {
-		return nil, err
-	}
-	input, unwrapped, err := unwrapContainer(input)
-	if err != nil {
-		return nil, err
-	}
-	if compressed || transcoded || unwrapped {
+	if changed || l.scanner.marked {
 		l.again, l.text, l.pages, l.restarts = &l.decoded, "", new(pageCache), nil
 		input = io.TeeReader(input, &l.decoded)
 	}
 	return input, nil
+}
+
+// toText undoes compression, an encoding, and a container runtime's wrapping.
+func toText(packed *meter) (_ io.Reader, changed bool, err error) {
+	input, compressed, err := decompress(packed)
+	if err != nil {
+		return nil, false, err
+	}
+	if compressed {
+		input = &expansion{input: input, packed: packed}
+	}
+	input, transcoded, err := toUTF8(input)
+	if err != nil {
+		return nil, false, err
+	}
+	input, unwrapped, err := unwrapContainer(input)
+	return input, compressed || transcoded || unwrapped, err
 }
 
 // peek returns the first bytes of input, and a reader that still has them. Past
@@ -52,12 +68,10 @@ func peek(input io.Reader, count int) ([]byte, io.Reader, error) {
 	return head[:n], io.MultiReader(bytes.NewReader(head[:n]), input), nil
 }
 
-// Decode is the text that the offsets of a log in memory refer to.
+// Decode is the text of a log in memory, without its compression, encoding or container runtime's wrapping.
 func Decode(raw string) (string, error) {
-	log := FromString("", raw)
-	defer log.Close()
-	input, err := log.decode()
-	if err != nil || log.IsInMemory() {
+	input, changed, err := toText(&meter{input: strings.NewReader(raw)})
+	if err != nil || !changed {
 		return raw, err
 	}
 	text, err := io.ReadAll(input)
@@ -93,6 +107,8 @@ func decompress(input io.Reader) (_ io.Reader, compressed bool, err error) {
 			return nil, true, damaged("gzip", err)
 		}
 		return unpacking{"gzip", unpacked}, true, nil
+	case len(head) == 4 && string(head[:3]) == "BZh" && head[3]-'1' < 9:
+		return unpacking{"bzip2", bzip2.NewReader(input)}, true, nil
 	case bytes.Equal(head, []byte{0x28, 0xb5, 0x2f, 0xfd}), len(head) == 4 && head[0]&0xf0 == 0x50 && string(head[1:]) == "\x2a\x4d\x18":
 		// With one decoder it starts no goroutine, so it needs no Close.
 		unpacked, err := zstd.NewReader(input, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxRecord))

@@ -26,7 +26,11 @@ type Log struct {
 	restarts *restarts // of a followed file
 	decoded  spool.File
 	pages    *pageCache
-	seal     *seal // of a file whose texts are read from it again
+	seal     *seal               // of a file whose texts are read from it again
+	rotation *rotation           // of a log in several files
+	files    *files              // of a log that is joined or sorted
+	sorted   atomic.Pointer[Log] // its copy in order, if one was made
+	section  bool
 	meter    meter
 	scanner  scanner
 }
@@ -102,10 +106,17 @@ func (l *Log) Save(w io.Writer) {
 
 // Section is the part of a scanned log from an offset, on a line, up to an end. Its offsets are the whole log's.
 func (l *Log) Section(start int64, line int, end int64) *Log {
-	section := &Log{name: l.name, again: l.again, text: l.text, size: end - start, pages: l.pages, seal: l.seal}
+	if sorted := l.sorted.Load(); sorted != nil {
+		return sorted.Section(start, line, end)
+	}
+	section := &Log{name: l.name, again: l.again, text: l.text, size: end - start, pages: l.pages, seal: l.seal, files: l.files, section: true}
+	section.scanner.marked = l.scanner.marked
 	section.scanner.buffer = buffer{input: io.NewSectionReader(l.again, start, end-start), offset: start, line: line, hint: end, restarts: l.restarts}
 	return section
 }
+
+// IsSection reports a log that Section made.
+func (l *Log) IsSection() bool { return l.section }
 
 // Name is the log's path, or the name that it was given.
 func (l *Log) Name() string { return l.name }
@@ -150,6 +161,12 @@ func (l *Log) Read(offset int64, length int) (string, error) {
 // Close releases the file and removes the spools.
 func (l *Log) Close() error {
 	err := l.decoded.Close()
+	if sorted := l.sorted.Load(); sorted != nil {
+		err = errors.Join(err, sorted.Close())
+	}
+	if l.rotation != nil {
+		l.rotation.closeFile()
+	}
 	if l.feed != nil {
 		l.feed.stop()
 		err = errors.Join(err, l.feed.received.Close())
@@ -167,10 +184,14 @@ func frozen(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes),
 type meter struct {
 	input io.Reader
 	count atomic.Int64
+	total *meter // of several files, if this is one of them
 }
 
 func (m *meter) Read(buffer []byte) (int, error) {
 	n, err := m.input.Read(buffer)
 	m.count.Add(int64(n))
+	if m.total != nil {
+		m.total.count.Add(int64(n))
+	}
 	return n, err
 }

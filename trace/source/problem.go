@@ -16,6 +16,8 @@ type Problem struct {
 	Minor bool
 	// NotALog marks an input in which no log was found.
 	NotALog bool
+	// Repeats counts the records that were delivered twice and read once, if that is what it tells of.
+	Repeats int
 }
 
 func (p Problem) Error() string {

@@ -21,6 +21,7 @@ type scanner struct {
 	midLine  bool // rest starts after a value on the same line
 	prose    bool // the log has text that is not JSON
 	live     bool
+	marked   bool      // the text has marks that give its lines
 	arrived  time.Time // when the end of rest did
 	gathered int64     // the offset up to which rewriting was tried in vain, and is not tried again
 	skipping skipping
@@ -69,6 +70,9 @@ func (l *Log) Next(records []Record) ([]Record, error) {
 	}
 }
 
+// sniffed is how many bytes tell text from other data.
+const sniffed = 512
+
 func (l *Log) start() error {
 	input, err := l.decode()
 	if err != nil {
@@ -82,15 +86,13 @@ func (l *Log) start() error {
 	} else if l.again == l.file {
 		s.hint = l.size
 	}
-	const sniffed = 512
 	for !s.ended && (len(s.rest) < sniffed && !strings.ContainsAny(s.rest, "\n}") || len(s.rest) <= sniffed && s.hint > 0) {
 		s.fill()
 	}
-	head := s.rest[:min(len(s.rest), sniffed)]
-	if start := strings.TrimLeft(head, "\x00"); strings.Contains(head, "\x00") && !strings.HasPrefix(start, `{"`) {
-		return Problem{Source: l.name, Cause: "this is binary data, not a log" + binaryHint(head), NotALog: true}
+	if l.rotation != nil {
+		return nil // It looks at each of its files.
 	}
-	return nil
+	return checkIsText(l.name, s.rest[:min(len(s.rest), sniffed)])
 }
 
 func (l *Log) failure(line int, err error) error {
@@ -98,16 +100,6 @@ func (l *Log) failure(line int, err error) error {
 		return err
 	}
 	return Problem{Source: l.name, Line: line, Cause: describe(err)}
-}
-
-func binaryHint(head string) string {
-	switch {
-	case strings.HasPrefix(head, "SQLite format"):
-		return " (a SQLite database: export the conversation as JSON first)"
-	case strings.HasPrefix(head, "PK"), strings.Contains(head, "ustar"):
-		return " (an archive: unpack it first)"
-	}
-	return ""
 }
 
 // step scans a line or a value, and reports false if it needs more input.
@@ -136,6 +128,8 @@ func (s *scanner) step() bool {
 		s.skipping = restOfLine
 	case !whole:
 		return s.takeUnterminated(line, text)
+	case s.marked && strings.HasPrefix(line, mark):
+		s.takeMark(line)
 	case text == "", s.skipping == indentedRest && strings.ContainsRune(" \t}]", rune(line[0])):
 		s.finishLine(end)
 	case s.oneLine && !s.midLine && looksWhole(text):
@@ -144,7 +138,7 @@ func (s *scanner) step() bool {
 		s.finishLine(end)
 	default:
 		s.skipping = nothing
-		return s.searchLine(line)
+		return s.takeLogfmt(line) == taken || s.searchLine(line)
 	}
 	return true
 }
