@@ -10,6 +10,9 @@ import (
 // blamed on the agent as well.
 
 func hasGap(t *trace.Trace, fromLine, toLine int32) bool {
+	if t.Rearranged {
+		return true // Lines do not tell what came between, so any gap may have.
+	}
 	at := sort.Search(len(t.Gaps), func(i int) bool { return t.Gaps[i].Line >= fromLine })
 	return at < len(t.Gaps) && t.Gaps[at].Line <= toLine
 }

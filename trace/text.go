@@ -25,6 +25,15 @@ type Place struct {
 	Record Span
 }
 
+// SourceOf is the file of a place. That is Source, unless the trace runs through a log's rotated files.
+func (t *Trace) SourceOf(place Place) string {
+	files, named := t.texts.store.(interface{ NameAt(offset int64) string })
+	if !t.Rearranged || !named || place.Record == (Span{}) {
+		return t.Source
+	}
+	return files.NameAt(place.Record.offset())
+}
+
 // NoMessage is the Message of a Place outside any message list.
 const NoMessage = -1
 

@@ -26,6 +26,8 @@ type Trace struct {
 	Gaps []Place
 	// Folded reports that the trace was put together from several requests.
 	Folded bool
+	// Rearranged reports that its lines need not ascend: the log was sorted by time, or is several files. See SourceOf.
+	Rearranged bool
 	// Patience is how long the reader waited for the calls that have Expired.
 	Patience time.Duration
 	// Ended reports that no more events will come.

@@ -36,7 +36,7 @@ func (a *audit) report(b breach) {
 		f.Turn, f.Place = f.Call.Turn, f.Call.Place
 	} else if len(t.Turns) > 0 {
 		f.Turn = t.Turns[len(t.Turns)-1]
-		f.Place.Line = f.Turn.Place.Line
+		f.Place.Line, f.Place.Record = f.Turn.Place.Line, f.Turn.Place.Record
 	}
 	e := analyze.Explanation{Message: b.message, Cause: fmt.Sprintf("The contract asks for this at %s:%d.", plain.Line(a.file), b.line)}
 	for _, call := range b.calls {

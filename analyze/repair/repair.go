@@ -38,7 +38,11 @@ type Outcome struct {
 // Log repairs every trace in a log. It fails only if there is none.
 // A trace whose copy would have a fault that it did not have is left as it is.
 func Log(name, text string, o Options) (Outcome, error) {
+	o.Read.AsWritten = true // A provider is sent the records as they stand.
 	original := read(name, text, o.Read)
+	if original.isTable {
+		return Outcome{Text: text}, source.Problem{Source: name, Cause: "repair does not write CSV: repair the log that this was exported from"}
+	}
 	if len(original.traces) == 0 && original.problems != nil {
 		return Outcome{Text: text, Problems: original.problems}, original.problems[0]
 	}
@@ -57,14 +61,17 @@ type version struct {
 	traces     []*trace.Trace
 	findings   [][]*analyze.Finding // by trace
 	problems   []source.Problem
+	isTable    bool
 }
 
 func read(name, text string, options format.Options) *version {
 	v := &version{name: name, text: text}
-	format.Read(source.FromString(name, text), options, format.Hooks{
+	log := source.FromString(name, text)
+	format.Read(log, options, format.Hooks{
 		Begin:   func(t *trace.Trace) { v.traces = append(v.traces, t) },
 		Problem: func(p source.Problem) { v.problems = append(v.problems, p) },
 	})
+	v.isTable = log.IsTable()
 	for _, t := range v.traces {
 		v.findings = append(v.findings, analyze.Check(t))
 	}

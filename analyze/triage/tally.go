@@ -108,7 +108,7 @@ func (c *causeTally) addTrace(d *digest.Trace, f digest.Finding) {
 	if c.period.add(at); !at.IsZero() {
 		c.addMinute(at.Unix()/60, 1)
 	}
-	c.addExamples(Example{d.Source, f.Line, d.ID, at, f.Message, f.Cause, f.Fix})
+	c.addExamples(Example{cmp.Or(f.Source, d.Source), f.Line, d.ID, at, f.Message, f.Cause, f.Fix})
 }
 
 func (c *causeTally) addMinute(minute int64, traces int) {

@@ -33,6 +33,7 @@ type Call struct {
 	LatencyMS *float64 `json:"latency_ms"`
 	Observed  bool     `json:"latency_observed,omitempty"` // from arrival in a live log
 	Batch     int      `json:"batch"`                      // from 1
+	Source    string   `json:"source,omitempty"`           // as in a Finding
 	Line      int      `json:"line"`
 }
 

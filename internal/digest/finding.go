@@ -7,8 +7,10 @@ import (
 
 // Finding is one finding in words.
 type Finding struct {
-	Rule       string   `json:"rule"`
-	Severity   Severity `json:"severity"`
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Source is the file of Line, if that is not the trace's: a trace may run through rotated files.
+	Source     string   `json:"source,omitempty"`
 	Line       int      `json:"line"`
 	Message    string   `json:"message"`
 	Call       *string  `json:"call"`
@@ -32,9 +34,10 @@ type Finding struct {
 
 // Evidence is an excerpt of the log.
 type Evidence struct {
-	Line  int    `json:"line"`
-	Label string `json:"label"`
-	Text  string `json:"text"`
+	Source string `json:"source,omitempty"` // empty if it and its finding are both in the trace's file
+	Line   int    `json:"line"`
+	Label  string `json:"label"`
+	Text   string `json:"text"`
 }
 
 // Severity is written as its name. It has the values of analyze.Severity.

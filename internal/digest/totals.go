@@ -11,6 +11,8 @@ type Totals struct {
 	Answers  int `json:"answers"`
 	Traced   int `json:"traced_answers"`
 	Excused  int `json:"excused"`
+	// Repeats counts the records that were delivered twice, and read once.
+	Repeats int `json:"records_delivered_twice,omitempty"`
 	// Ordered counts the calls in logs that tell the true completion order.
 	Ordered int `json:"calls_in_true_completion_order"`
 }
@@ -55,5 +57,6 @@ func (t *Totals) Add(other Totals) {
 	t.Answers += other.Answers
 	t.Traced += other.Traced
 	t.Excused += other.Excused
+	t.Repeats += other.Repeats
 	t.Ordered += other.Ordered
 }

@@ -16,6 +16,8 @@ type Options struct {
 	Map  *Map   // the fields of a format of the user's own
 	// Timeout is how long a call may wait for its result. Zero is for ever.
 	Timeout time.Duration
+	// AsWritten reads every record where it stands, even if the log runs newest first or repeats it.
+	AsWritten bool
 }
 
 // Validate reports an option that no log could be read with.

@@ -65,5 +65,5 @@ func (l *Log) NameAt(offset int64) string {
 // IsRearranged reports that the log's records do not come in the order of one file's lines.
 func (l *Log) IsRearranged() bool { return l.files != nil }
 
-// IsRewritten reports that what was scanned is not the file's own text, but was converted or sorted.
-func (l *Log) IsRewritten() bool { return l.scanner.marked || l.sorted.Load() != nil }
+// IsTable reports a file that was scanned as CSV.
+func (l *Log) IsTable() bool { return l.scanner.marked && l.files == nil }

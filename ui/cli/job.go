@@ -69,6 +69,9 @@ func (f *jobFlags) job(paths []string) (job run.Job, err error) {
 			job.Directories = append(job.Directories, path)
 		}
 	}
+	if !f.follow && f.save == "" {
+		job.Inputs = inputs.JoinRotated(job.Inputs)
+	}
 	if f.save == "" || isHopeless(job) {
 		return job, nil
 	}

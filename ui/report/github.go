@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,7 +15,7 @@ var github = &Format{
 	trace: func(out []byte, t *digest.Trace, _ Style) []byte {
 		levels := [...]string{digest.Note: "notice", digest.Warning: "warning", digest.Error: "error"}
 		for _, f := range t.Findings {
-			out = appendCommand(out, levels[f.Severity], t.Source, f.Line, f.Rule, advice(f, "\n"))
+			out = appendCommand(out, levels[f.Severity], cmp.Or(f.Source, t.Source), f.Line, f.Rule, advice(f, "\n"))
 		}
 		return out
 	},

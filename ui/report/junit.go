@@ -54,12 +54,12 @@ func appendJUnitSuite(out []byte, t *digest.Trace, _ Style) []byte {
 	var notes []string
 	for _, f := range t.Findings {
 		if f.Severity == digest.Note {
-			notes = append(notes, fmt.Sprintf("line %d: %s [%s]", f.Line, f.Message, f.Rule))
+			notes = append(notes, fmt.Sprintf("%s: %s [%s]", findingPlace(f), f.Message, f.Rule))
 			continue
 		}
 		suite.Failures++
 		suite.Cases = append(suite.Cases, junitCase{
-			Name: fmt.Sprintf("%d. %s, line %d", suite.Failures, f.Rule, f.Line), Class: suite.Name,
+			Name: fmt.Sprintf("%d. %s, %s", suite.Failures, f.Rule, findingPlace(f)), Class: suite.Name,
 			Failure: &junitOutcome{f.Message, f.Rule, string(appendDetails(nil, f, Style{}))},
 		})
 	}

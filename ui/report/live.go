@@ -158,7 +158,7 @@ func (l *Live) print(t *trace.Trace, findings []*analyze.Finding, before []print
 		id := identityOf(f)
 		said, told := unconfirmed[id]
 		if !told {
-			worded := describe.Finding(f)
+			worded := describe.Finding(t, f)
 			if said = (saying{worded.Line, worded.Message}); l.isNews(t.Source, said, f.Rule) {
 				news = append(news, worded)
 			}

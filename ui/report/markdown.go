@@ -32,10 +32,10 @@ func AppendMarkdownFindings(out []byte, t *digest.Trace) []byte {
 	var notes []byte
 	for _, f := range t.Findings {
 		if f.Severity == digest.Note {
-			notes = fmt.Appendf(notes, "- Note, line %d (`%s`): %s\n", f.Line, f.Rule, markup.Text(f.Message))
+			notes = fmt.Appendf(notes, "- Note, %s (`%s`): %s\n", markup.Text(findingPlace(f)), f.Rule, markup.Text(f.Message))
 			continue
 		}
-		out = fmt.Appendf(out, "### `%s` (%s), line %d\n\n%s\n\n", f.Rule, f.Severity, f.Line, markup.Text(f.Message))
+		out = fmt.Appendf(out, "### `%s` (%s), %s\n\n%s\n\n", f.Rule, f.Severity, markup.Text(findingPlace(f)), markup.Text(f.Message))
 		if len(f.Evidence) > 0 {
 			out = fmt.Appendf(out, "%s\n", markup.Block(string(appendEvidence(nil, f, Style{}))))
 		}

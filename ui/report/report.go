@@ -107,6 +107,7 @@ func (w *Writer) Write(rendered []byte) (int, error) {
 // Problem counts something that was wrong with the input.
 func (w *Writer) Problem(p source.Problem) {
 	const kept = 1000
+	w.count(digest.Totals{Repeats: p.Repeats})
 	if p.Minor {
 		return
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"net/url"
@@ -79,11 +80,11 @@ func appendSARIFResults(out []byte, t *digest.Trace, _ Style) []byte {
 		hash := fnv.New64a()
 		fmt.Fprint(hash, t.ID, f.Rule, f.Message, f.Sentence)
 		result := sarifResult{
-			Rule: f.Rule, Level: f.Severity.String(), Message: sarifMessage(advice(f, " ")), Locations: []sarifLocation{sarifPlace(t.Source, f.Line)},
+			Rule: f.Rule, Level: f.Severity.String(), Message: sarifMessage(advice(f, " ")), Locations: []sarifLocation{sarifPlace(cmp.Or(f.Source, t.Source), f.Line)},
 			Fingerprints: map[string]string{"crosswire/v1": fmt.Sprintf("%016x", hash.Sum64())},
 		}
 		for n, e := range f.Evidence {
-			related := sarifPlace(t.Source, e.Line)
+			related := sarifPlace(cmp.Or(e.Source, t.Source), e.Line)
 			related.ID, related.Message = n+1, sarifMessage(e.Label+": "+e.Text)
 			result.Related = append(result.Related, related)
 		}

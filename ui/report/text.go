@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -23,16 +25,32 @@ func appendText(out []byte, t *digest.Trace, s Style) []byte {
 
 func appendHeadline(out []byte, name string, f digest.Finding, s Style) []byte {
 	out = slices.Grow(out, len(name)+len(f.Message)+len(f.Rule)+24)
-	out = append(s.appendPainted(out, bold, plain.Line(name), ":", strconv.Itoa(f.Line), ":"), ' ')
+	out = append(s.appendPainted(out, bold, plain.Line(cmp.Or(f.Source, name)), ":", strconv.Itoa(f.Line), ":"), ' ')
 	out = append(s.appendPainted(out, severityInk[f.Severity], f.Severity.String(), ":"), ' ')
 	out = append(append(out, f.Message...), ' ')
 	return append(s.appendPainted(out, faint, "[", f.Rule, "]"), '\n')
 }
 
+// evidencePlace is a line, with its file if that is not the finding's.
+func evidencePlace(f digest.Finding, e digest.Evidence) string {
+	if e.Source == "" || e.Source == f.Source {
+		return strconv.Itoa(e.Line)
+	}
+	return plain.Line(filepath.Base(e.Source)) + ":" + strconv.Itoa(e.Line)
+}
+
+// findingPlace is a finding's line in words, with its file if that is not the trace's.
+func findingPlace(f digest.Finding) string {
+	if f.Source == "" {
+		return "line " + strconv.Itoa(f.Line)
+	}
+	return fmt.Sprintf("line %d of %s", f.Line, plain.Line(filepath.Base(f.Source)))
+}
+
 func evidenceWidths(f digest.Finding) (lineWidth, labelWidth int) {
 	lineWidth = len("cause")
 	for _, e := range f.Evidence {
-		lineWidth, labelWidth = max(lineWidth, len(strconv.Itoa(e.Line))), max(labelWidth, utf8.RuneCountInString(e.Label))
+		lineWidth, labelWidth = max(lineWidth, utf8.RuneCountInString(evidencePlace(f, e))), max(labelWidth, utf8.RuneCountInString(e.Label))
 	}
 	return lineWidth, labelWidth
 }
@@ -40,7 +58,7 @@ func evidenceWidths(f digest.Finding) (lineWidth, labelWidth int) {
 func appendEvidence(out []byte, f digest.Finding, s Style) []byte {
 	lineWidth, labelWidth := evidenceWidths(f)
 	for _, e := range f.Evidence {
-		out = fmt.Appendf(out, "  %s %s\n", s.paint(faint, fmt.Sprintf("%*d | %-*s ", lineWidth, e.Line, labelWidth, e.Label)), e.Text)
+		out = fmt.Appendf(out, "  %s %s\n", s.paint(faint, fmt.Sprintf("%*s | %-*s ", lineWidth, evidencePlace(f, e), labelWidth, e.Label)), e.Text)
 	}
 	return out
 }

@@ -57,6 +57,9 @@ func limits(end Summary) []string {
 	if end.Failures > 0 {
 		lines = append(lines, fmt.Sprintf("Part of the input was not judged: it has %s.", plain.Count(end.Failures, "problem")))
 	}
+	if end.Repeats > 0 {
+		lines = append(lines, fmt.Sprintf("Read once: %s delivered twice.", plain.Count(end.Repeats, "record")))
+	}
 	if end.Excused > 0 {
 		lines = append(lines, fmt.Sprintf("An unreadable record may hold the other half of %s or result.", plain.Count(end.Excused, "call")))
 	}

@@ -46,7 +46,7 @@ func (d *Debugger) copyText() {
 	if f := on.Finding; f != nil && !showsTexts {
 		e := f.Explain()
 		d.copy("finding", fmt.Sprintf("%s:%d: %s: %s [%s]\nCause: %s\nFix: %s\n",
-			plain.Line(d.Trace.Source), f.Place.Line, f.Rule.Severity, e.Message, f.Rule.Name, e.Cause, e.Fix))
+			plain.Line(d.Trace.SourceOf(f.Place)), f.Place.Line, f.Rule.Severity, e.Message, f.Rule.Name, e.Cause, e.Fix))
 	} else if on.Turn != nil {
 		title, text := detail.MainText(d.View)
 		d.copy(title, plain.Text(d.Trace.Head(text, pane.DocumentLimit)))

@@ -128,6 +128,9 @@ func (d *Debugger) open() {
 
 func (d *Debugger) edit() {
 	path, line := d.host.Session.Path(d.Trace), int(d.Selection().Place().Line)
+	if path != "" {
+		path = d.Trace.SourceOf(d.Selection().Place())
+	}
 	switch command := terminal.Edit(path, line); {
 	case path == "":
 		d.host.Notice = "This log is not a file. " + keys.Raw.Key() + " shows the raw record."

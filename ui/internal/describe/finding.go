@@ -23,12 +23,13 @@ func ToolOf(f *analyze.Finding) string {
 }
 
 // Finding puts a finding into words.
-func Finding(f *analyze.Finding) digest.Finding {
+func Finding(t *trace.Trace, f *analyze.Finding) digest.Finding {
 	e := f.Explain()
 	d := digest.Finding{
 		Rule: f.Rule.Name, Severity: digest.Severity(f.Rule.Severity), Line: int(f.Place.Line), Message: e.Message,
 		Call: unlessEmpty(f.CallID()), Pattern: string(f.Pattern), Reason: f.Reason.Name, Why: f.Reason.Sentence, Cause: e.Cause, Fix: e.Fix,
 	}
+	d.Source = OtherSource(t, f.Place)
 	if f.Turn != nil {
 		d.Time = clockTime(f.Turn.Time)
 	}
@@ -48,9 +49,23 @@ func Finding(f *analyze.Finding) digest.Finding {
 		}
 	}
 	for _, evidence := range e.Evidence {
-		d.Evidence = append(d.Evidence, digest.Evidence{Line: int(evidence.Place.Line), Label: evidence.Label, Text: strings.Clone(evidence.Text)})
+		source := OtherSource(t, evidence.Place)
+		if d.Source != "" {
+			source = t.SourceOf(evidence.Place)
+		}
+		d.Evidence = append(d.Evidence, digest.Evidence{
+			Source: source, Line: int(evidence.Place.Line), Label: evidence.Label, Text: strings.Clone(evidence.Text),
+		})
 	}
 	return d
+}
+
+// OtherSource is the file of a place, or empty if that is the one in which its trace starts.
+func OtherSource(t *trace.Trace, place trace.Place) string {
+	if name := t.SourceOf(place); name != t.Source {
+		return name
+	}
+	return ""
 }
 
 func unlessEmpty(text string) *string {

@@ -17,7 +17,7 @@ func WithoutCalls(judge *analyze.Judge, keep digest.Filter) *digest.Trace {
 	d.Judged = judgedOf(judge)
 	for _, f := range judge.Findings() {
 		if Allows(keep, f.Rule) {
-			d.Findings = append(d.Findings, Finding(f))
+			d.Findings = append(d.Findings, Finding(judge.Trace(), f))
 		}
 	}
 	return d
@@ -86,6 +86,7 @@ func callsOf(t *trace.Trace, fieldsOf func(int) *nullable) iter.Seq[digest.Call]
 				batch++
 			}
 			c, field := digest.Call{Tool: call.Tool, Issued: i + 1, Status: digest.Status(call.Status().String()), Batch: batch, Line: int(call.Place.Line)}, fieldsOf(i)
+			c.Source = OtherSource(t, call.Place)
 			if call.ID != "" {
 				field.id = call.ID
 				c.ID = &field.id

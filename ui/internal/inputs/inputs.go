@@ -28,6 +28,7 @@ type Input struct {
 	Awaited  bool
 	Modified time.Time
 	absent   bool
+	parts    []Input // of a rotated log, oldest first
 	saved    io.Writer
 	info     fs.FileInfo
 	open     func() (*source.Log, error)
@@ -46,13 +47,18 @@ func (in Input) Open() (*source.Log, source.Problem) {
 	return log, problem
 }
 
-// IsSameFile reports whether two inputs are one file.
-func (in Input) IsSameFile(other Input) bool { return os.SameFile(in.info, other.info) }
+// IsSameFile reports whether two inputs are one file, or the other is a rotated log that has this one.
+func (in Input) IsSameFile(other Input) bool {
+	return os.SameFile(in.info, other.info) || slices.ContainsFunc(other.parts, in.IsSameFile)
+}
 
 // HasChanged reports whether a file is no longer as it was when it was listed.
 func (in Input) HasChanged() bool {
 	if !in.IsFile {
 		return false
+	}
+	if in.parts != nil {
+		return slices.ContainsFunc(in.parts, Input.HasChanged)
 	}
 	now, err := os.Stat(in.Name)
 	return err == nil && (now.Size() != in.Size || !now.ModTime().Equal(in.Modified))
@@ -62,6 +68,13 @@ func (in Input) HasChanged() bool {
 func (in Input) Relisted() Input {
 	if !in.IsFile {
 		return in
+	}
+	if in.parts != nil {
+		parts := slices.Clone(in.parts)
+		for i, part := range parts {
+			parts[i] = part.Relisted()
+		}
+		return joined(parts)
 	}
 	info, _ := os.Stat(in.Name) // Opening it will say what is wrong.
 	now := file(in.Name, info)

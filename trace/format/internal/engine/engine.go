@@ -28,6 +28,8 @@ type Config struct {
 	// NoMatch is what to say of a log in none of these formats, and adviser, if it is set, adds what to try.
 	NoMatch string
 	Adviser Adviser
+	// AsWritten reads every record where it stands, even if the log runs newest first or repeats it.
+	AsWritten bool
 	// Timeout is how long a call may wait for its result. Zero is for ever.
 	Timeout time.Duration
 }

@@ -20,6 +20,10 @@ type Journal struct {
 	NeedsHeader func(record tape.Value) bool
 	// ClaimsRequest recognises the body of an HTTP request that another journal holds. The reader is then an HTTPReader.
 	ClaimsRequest func(body tape.Value) bool
+	// StartsCopy recognises the first record of an export, which is read as it was written.
+	StartsCopy func(record tape.Value) bool
+	// IsFirstHand recognises a record of our own recorder, where two that are alike were both seen.
+	IsFirstHand func(record tape.Value) bool
 	// HoldsMessages marks a container of any dialect's messages.
 	HoldsMessages bool
 	// SharesLog marks records that any program may write among its own. Otherwise the log is one producer's,
@@ -184,12 +188,12 @@ func (r *reader) TimeOf(record tape.Value) trace.Time {
 	if at := field.RecordTime(record); at != 0 {
 		return at
 	}
-	return cmp.Or(field.RecordTime(r.record.Value), field.PrefixTime(r.record.Prefix))
+	return cmp.Or(r.wrapping.time, field.RecordTime(r.record.Value), field.PrefixTime(r.record.Prefix))
 }
 
 func (r *reader) KeyOf(record tape.Value) string {
 	if key := field.ConversationKey(record); key != "" || record == r.record.Value {
 		return key
 	}
-	return field.ConversationKey(r.record.Value)
+	return cmp.Or(field.ConversationKey(r.record.Value), r.wrapping.key)
 }

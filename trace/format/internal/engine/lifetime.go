@@ -35,10 +35,11 @@ func (r *reader) Start(format string, promises trace.Promises, at tape.Value) *m
 
 func (r *reader) start(format string, promises trace.Promises, at tape.Value) *openConversation {
 	c := &openConversation{
-		Conversation: message.NewConversation(r.log, r.log.Name(), format, promises, at),
+		Conversation: message.NewConversation(r.log, r.nameOf(at), format, promises, at),
 		extent:       extentOf(r.record),
 		idleSince:    r.open.clock,
 	}
+	c.Trace().Rearranged = r.log.IsRearranged()
 	if r.open.gap != nil {
 		c.Gap(*r.open.gap)
 	}
@@ -56,7 +57,7 @@ func (r *reader) start(format string, promises trace.Promises, at tape.Value) *o
 
 // whole builds the trace of an exchange that no other record adds to. It is safe on any goroutine.
 func (r *reader) whole(store trace.Store, x *message.Exchange) *message.Conversation {
-	c := message.NewConversation(store, r.log.Name(), x.Dialect.Name, x.Dialect.Promises, x.Record)
+	c := message.NewConversation(store, r.nameOf(x.Record), x.Dialect.Name, x.Dialect.Promises, x.Record)
 	_, c.Borrow = store.(recordStore)
 	history.ReadWhole(c, x)
 	return c

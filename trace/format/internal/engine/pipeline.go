@@ -10,6 +10,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/internal/pool"
 	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
@@ -24,9 +25,11 @@ type block struct {
 
 // step is a parsed record for the reader, or the trace that a worker made of it.
 type step struct {
-	record  source.Record
-	journal *Journal // that claims the record, if it is the first to
-	whole   *message.Conversation
+	record      source.Record
+	journal     *Journal // that claims the record, if it is the first to
+	whole       *message.Conversation
+	time        trace.Time
+	fingerprint fingerprint
 }
 
 // blocks are used again for the sake of their parsed nodes, which would be most of what reading allocates.
@@ -35,7 +38,7 @@ var blocks = sync.Pool{New: func() any { return new(block) }}
 // Read reads a log to its end. It reports a followed file that was rewritten, whose traces have not been ended.
 func Read(log *source.Log, config Config, sink Sink) (rewritten bool) {
 	r := newReader(log, config, sink)
-	for b := range r.prepared(log) {
+	for b := range r.inOrder {
 		isLast := b != nil && b.err != nil
 		if isLast && errors.Is(b.err, source.ErrRewritten) {
 			return true
@@ -43,6 +46,9 @@ func Read(log *source.Log, config Config, sink Sink) (rewritten bool) {
 		sink.Resume()
 		r.advance(b)
 		more := sink.Pause()
+		if b != nil {
+			b.recycle()
+		}
 		if !more || isLast {
 			break
 		}
@@ -58,9 +64,15 @@ func (r *reader) advance(b *block) {
 		return
 	}
 	for i := range b.steps {
-		if s := &b.steps[i]; s.whole != nil {
+		s := &b.steps[i]
+		r.order.asWritten = r.order.asWritten || startsCopy(s)
+		switch {
+		case r.isRepeat(s):
+		case s.whole != nil:
+			r.record = &s.record
 			r.deliver(s.whole, extentOf(&s.record))
-		} else {
+		default:
+			r.order.read.add(s.time)
 			r.claimant = s.journal
 			r.readRecord(&s.record)
 		}
@@ -77,11 +89,14 @@ func (r *reader) advance(b *block) {
 			r.sink.Problem(problem)
 		}
 		r.end()
+		r.checkOrder()
+		r.tellRepeats()
 		r.summarize(failed)
 	}
 }
 
 // prepared yields the log's blocks in order, and nil when an alarm is due. The last has an error, io.EOF at best.
+// Whoever takes a block recycles it.
 func (r *reader) prepared(log *source.Log) func(func(*block) bool) {
 	scanned := func(yield func(*block) bool) {
 		for last := false; !last; {
@@ -101,9 +116,7 @@ func (r *reader) prepared(log *source.Log) func(func(*block) bool) {
 			return
 		}
 		for b := range scanned {
-			more := yield(r.prepare(b))
-			b.recycle()
-			if !more {
+			if !yield(r.prepare(b)) {
 				return
 			}
 		}
@@ -119,7 +132,6 @@ func (r *reader) prepareInParallel(scanned iter.Seq[*block], yield func(*block) 
 		select {
 		case b := <-prepared:
 			more = yield(b)
-			b.recycle()
 		case <-r.live.alarm():
 			more = yield(nil)
 		}
@@ -138,6 +150,7 @@ func (r *reader) prepare(b *block) *block {
 		needsDoc := false
 		for i := range parsed {
 			s := step{record: parsed[i], journal: r.config.journalOf(parsed[i].Value)}
+			s.stamp()
 			if s.journal == nil {
 				s.whole = r.prepareWhole(&parsed[i])
 			}
@@ -159,7 +172,7 @@ func (r *reader) prepareWhole(record *source.Record) *message.Conversation {
 		return nil
 	}
 	x, ok := r.detector.ExchangeOf(v)
-	if !ok || x.Resends {
+	if !ok || x.Resends || r.historyRunsBackwards(&x) {
 		return nil
 	}
 	return r.whole(recordStore{record.Text, record.Offset}, &x)

@@ -55,7 +55,7 @@ func (r *reader) Account(v tape.Value, o Outcome) {
 	switch {
 	case o.kind == handledRecord, o.kind == bookkeepingRecord:
 	case o.kind == unknownMessage:
-		r.sink.Problem(source.Problem{Source: r.log.Name(), Line: v.Line(), Cause: whyNoMessage(v)})
+		r.sink.Problem(source.Problem{Source: r.nameOf(v), Line: v.Line(), Cause: whyNoMessage(v)})
 	case o.cause != "":
 		r.fail(v.Line(), o.cause)
 	case r.inAgentLog():
@@ -106,12 +106,12 @@ func (r *reader) countUnknown(v tape.Value) {
 // fail reports a record that could not be read, and tells the open conversations that they may lack it.
 func (r *reader) fail(line int, cause string) {
 	r.seen.broken++
-	r.sink.Problem(source.Problem{Source: r.log.Name(), Line: line, Cause: cause})
+	r.sink.Problem(source.Problem{Source: r.log.NameAt(r.record.Offset), Line: line, Cause: cause})
 	r.open.markGap(line)
 }
 
 func (r *reader) Note(line int, text string) {
-	r.sink.Problem(source.Problem{Source: r.log.Name(), Line: line, Cause: text, Minor: true})
+	r.sink.Problem(source.Problem{Source: r.log.NameAt(r.record.Offset), Line: line, Cause: text, Minor: true})
 }
 
 // summarize says what is worth telling of a log that has been read to its end, or until its input failed.

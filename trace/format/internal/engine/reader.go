@@ -22,6 +22,10 @@ type reader struct {
 	position int64          // the end of that record
 	depth    int            // of the wrappers around the value being read
 
+	wrapping wrapping // of the value being read
+	order    logOrder
+	repeats  repeats
+
 	journals openJournals
 	threads  history.Threads
 	streams  message.Streams
@@ -39,11 +43,11 @@ var (
 	allShapes = []shapeReader{
 		(*reader).readJournalRecord, (*reader).readFallbackMessage,
 		(*reader).readChunk, (*reader).readHistory, (*reader).readMessage,
-		(*reader).readItems, (*reader).readWrapped,
+		(*reader).readEntries, (*reader).readItems, (*reader).readWrapped,
 	}
 	journalShapes = []shapeReader{
 		(*reader).readJournalRecord, (*reader).readFallbackMessage,
-		(*reader).readItems, (*reader).readWrapped,
+		(*reader).readEntries, (*reader).readItems, (*reader).readWrapped,
 	}
 )
 
@@ -58,6 +62,7 @@ func newReader(log *source.Log, config Config, sink Sink) *reader {
 	}
 	r.threads.Log = r
 	r.streams.Done = r.threads.AddExchange
+	r.order.asWritten = config.AsWritten
 	r.live.isLive = log.IsLive()
 	return r
 }
@@ -151,6 +156,13 @@ func (r *reader) readHistory(v tape.Value) bool {
 }
 
 func (r *reader) takeExchange(x *message.Exchange) {
+	if r.historyRunsBackwards(x) {
+		r.noteOrder(x.Request.History.Line(), listedNewestFirst)
+		x.Request.History = x.Request.History.Reversed()
+	}
+	if x.Time == 0 && x.Resends {
+		x.Time = r.wrapping.time
+	}
 	// A logger prints a history again as it grows. A backtick is Markdown's, and no logger's.
 	isLogged := r.record.Prefix != "" && !strings.HasSuffix(r.record.Prefix, "`")
 	if x.Resends || isLogged {
@@ -174,12 +186,22 @@ func (r *reader) readMessage(record tape.Value) bool {
 
 // readItems reads a list of records. The list is claimed from the first that a format knows.
 func (r *reader) readItems(list tape.Value) (claimed bool) {
+	if r.runsBackwards(list) && r.holdsRecord(list) {
+		r.noteOrder(list.Line(), listedNewestFirst)
+		list = list.Reversed()
+	}
 	for _, item := range list.Items() {
-		if r.readValue(item) {
+		if r.readOnce(item, wrapping{}) {
 			claimed = true
 		} else if claimed {
 			r.Account(item, Unknown)
 		}
 	}
 	return claimed
+}
+
+// nameOf is the file that a value stands in. It is safe on any goroutine.
+func (r *reader) nameOf(v tape.Value) string {
+	offset, _ := v.Bounds()
+	return r.log.NameAt(offset)
 }

@@ -36,6 +36,9 @@ func (r *reader) readWrapped(v tape.Value) bool {
 	if v.Kind() != tape.Object || r.inAgentLog() || r.depth >= deepestWrapper {
 		return false
 	}
+	around := r.wrapping
+	defer func() { r.wrapping = around }()
+	r.wrapping.time = cmp.Or(field.WrapperTime(v), around.time)
 	if r.depth == 0 && !r.config.JournalsOnly {
 		if r.readUpdate(v) || r.readWrappedHistories(v) {
 			return true
@@ -44,11 +47,15 @@ func (r *reader) readWrapped(v tape.Value) bool {
 	r.depth++
 	claimed := false
 	for _, inner := range contentsOf(v) {
-		if r.readValue(inner) {
+		if r.readOnce(inner, r.wrapping) {
 			claimed = true
 		}
 	}
 	r.depth--
+	if !claimed && r.wrapping.time != 0 && holdsCutRecord(v) {
+		r.fail(v.Line(), "the record inside this one is cut off or broken")
+		return true
+	}
 	return claimed
 }
 

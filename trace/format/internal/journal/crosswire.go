@@ -23,9 +23,10 @@ const crosswireVersion = 1
 
 // Crosswire is our own format, which Export writes.
 var Crosswire = &engine.Journal{
-	Name:    "crosswire",
-	Summary: "crosswire JSONL, from crosswire export or a harness of your own",
-	Claims:  func(line tape.Value) bool { return line.Get("crosswire").Kind() == tape.Number && line.Has("type") },
+	Name:       "crosswire",
+	Summary:    "crosswire JSONL, from crosswire export or a harness of your own",
+	Claims:     func(line tape.Value) bool { return line.Get("crosswire").Kind() == tape.Number && line.Has("type") },
+	StartsCopy: func(line tape.Value) bool { return line.Has("promises") },
 	Open: func(h engine.Host) engine.JournalReader {
 		return &crosswireReader{host: h, open: map[string]*crosswireTrace{}, byID: map[string]*crosswireTrace{}}
 	},

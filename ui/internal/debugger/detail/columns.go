@@ -74,7 +74,7 @@ type column struct {
 func (t *texts) columns(parts []part, width, maxRows int) []column {
 	const twoFrom = 64
 	lay := func(p part, width int) column {
-		return column{p.heading(t.Theme), t.document(p, width, maxRows), width}
+		return column{p.heading(t.Trace, t.Theme), t.document(p, width, maxRows), width}
 	}
 	if len(parts) == 1 {
 		return []column{lay(parts[0], width)}

@@ -3,9 +3,11 @@ package detail
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/prose"
@@ -81,23 +83,27 @@ func resultPart(result *trace.Result, holding *prose.Value) part {
 	return p
 }
 
-func (p part) heading(look *theme.Theme) styled.Line {
+func (p part) heading(t *trace.Trace, look *theme.Theme) styled.Line {
 	line := styled.Text(" "+p.title, look.Strong)
 	if p.absent != "" {
 		return line
 	}
-	line = line.Add(" · "+spellPlace(p.place), look.Dim)
+	line = line.Add(" · "+spellPlace(t, p.place), look.Dim)
 	if size := p.span.Size(); size >= 1000 {
 		line = line.Add(" · "+pretty.Size(size), look.Dim)
 	}
 	return line
 }
 
-func spellPlace(p trace.Place) string {
-	if p.Message == trace.NoMessage {
-		return fmt.Sprintf("line %d", p.Line)
+func spellPlace(t *trace.Trace, p trace.Place) string {
+	line := fmt.Sprintf("line %d", p.Line)
+	if name := t.SourceOf(p); name != t.Source {
+		line += " of " + plain.Line(filepath.Base(name))
 	}
-	return fmt.Sprintf("line %d · messages.%d", p.Line, p.Message)
+	if p.Message == trace.NoMessage {
+		return line
+	}
+	return fmt.Sprintf("%s · messages.%d", line, p.Message)
 }
 
 type documentKey struct {

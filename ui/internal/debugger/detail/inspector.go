@@ -53,7 +53,7 @@ func (in *Inspector) Explain(f *analyze.Finding, width, height int) []styled.Lin
 	index, _ := in.FindingIndex()
 	name := styled.Text(symbol+" "+f.Rule.Name, style.Bold())
 	if f.Place.Line > 0 {
-		name = name.Add(" · "+spellPlace(f.Place), look.Dim)
+		name = name.Add(" · "+spellPlace(in.Trace, f.Place), look.Dim)
 	}
 	title := look.Divider(name, styled.Text(fmt.Sprintf("%d of %d", index+1, len(in.Judge.Findings())), look.Dim), width)
 	message := layout.Paragraph(nil, styled.Text(e.Message, look.Strong), width)
