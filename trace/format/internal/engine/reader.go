@@ -190,6 +190,9 @@ func (r *reader) readItems(list tape.Value) (claimed bool) {
 		r.noteOrder(list.Line(), listedNewestFirst)
 		list = list.Reversed()
 	}
+	around := r.wrapping
+	defer func() { r.wrapping = around }()
+	r.wrapping.time = 0 // It is the time of the list, and of none of its records.
 	for _, item := range list.Items() {
 		if r.readOnce(item, wrapping{}) {
 			claimed = true

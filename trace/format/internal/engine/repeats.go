@@ -107,10 +107,15 @@ func (r *reader) readOnce(v tape.Value, around wrapping) bool {
 
 // mayRecur reports a record that can truly come twice in one instant, such as a piece of a streamed text.
 func (r *reader) mayRecur(record tape.Value) bool {
-	if j := r.config.journalOf(record); j != nil && j.IsFirstHand != nil && j.IsFirstHand(record) {
+	j, payload := r.config.journalOf(record), record.Get("payload")
+	if j != nil && j.IsFirstHand != nil && j.IsFirstHand(record) {
 		return true
 	}
-	kind := record.Get("type").Str() + record.Get("payload").Get("type").Str()
+	// An agent that forks a session writes all of its history again, under one time.
+	if j != nil && !j.SharesLog && payload.Exists() && !payload.Has("call_id") {
+		return true
+	}
+	kind := record.Get("type").Str() + payload.Get("type").Str()
 	return record.Has("delta") || strings.Contains(kind, "delta") || r.detector.DialectOfChunk(record) != nil
 }
 

@@ -143,6 +143,9 @@ func eventOf(record tape.Value) event {
 
 // isBareResult spots a result with no ID or tool: it repeats its request, or holds little else.
 func (e *event) isBareResult() bool {
+	if e.record.Has("resultType") || e.payload.Has("_raw") {
+		return false // This is a log store's answer to a query, with the log inside it.
+	}
 	return e.record.Has("result") && (e.echo.Exists() || e.record.Len() <= 3)
 }
 
