@@ -203,7 +203,7 @@ func TestWhatIsMissingIsSaid(t *testing.T) {
 		presses("2").sees("no tool calls to show").presses("3").sees("No answer follows").presses("5").sees("No findings")
 	opens(t, "swapped.json").searches("call_Gh41").sees("latency unknown").presses("2").sees("No times")
 	opensText(t, "").sees("No conversation was found", "log.json")
-	opensText(t, eventLog(2, 1)+"{\"tool_call_id\": oops}\n"+strings.ReplaceAll(eventLog(1, 1), "call_", "next_")).sees("1 problem").presses("!").sees("log.json:5")
+	opensText(t, eventLog(2, 1)+"{\"tool_call_id\": oops}\n"+strings.ReplaceAll(eventLog(1, 1), "}\n", `,"again":true}`+"\n")).sees("1 problem").presses("!").sees("log.json:5")
 }
 
 func TestMouse(t *testing.T) {
