@@ -4,7 +4,7 @@ package analyze
 type Coverage struct {
 	Answers int // what the assistant said after results
 	Traced  int // the answers with a value that could be traced to a result
-	Timed   int // the calls with a latency
+	Timed   int // the calls with a latency of their own
 	// Excused counts the calls and results left unjudged because an unreadable record may hold their other half.
 	Excused int
 }
@@ -21,7 +21,7 @@ func (j *Judge) Coverage() Coverage {
 			}
 		}
 		for _, call := range turn.Calls {
-			if _, timed := call.Latency(); timed {
+			if _, timed := call.Latency(); timed && !call.Result.AtMost {
 				c.Timed++
 			}
 			if resultMayBeInGap(t, call) {

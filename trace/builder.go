@@ -1,6 +1,9 @@
 package trace
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 // Builder turns events into a Trace, pairing results with calls as they come.
 type Builder struct {
@@ -99,6 +102,9 @@ func (b *Builder) Call(e CallEvent) *Call {
 		b.unpassed = append(b.unpassed, turn)
 	}
 	t.Calls, turn.Calls = grown(t.Calls, 4, call), append(turn.Calls, call)
+	if e.ModelID != "" {
+		put(&t.modelIDs, call, b.keep(e.ModelID))
+	}
 	b.observeCall(call)
 	b.register(call, b.keep(e.ID))
 	b.touch(turn)
@@ -187,6 +193,14 @@ func (b *Builder) Settle(call *Call, outcome Status) {
 func (b *Builder) Start(call *Call, at Time) {
 	call.Time, call.Traits = at, call.Traits&^Observed
 	b.touch(call.Turn)
+}
+
+// Bound gives an upper bound to the latency of a result that has none.
+func (b *Builder) Bound(result *Result, atMost time.Duration) {
+	if _, known := result.Latency(); !known && result.Call != nil {
+		result.duration, result.AtMost = atMost, true
+		b.touch(result.Call.Turn)
+	}
 }
 
 // Restate corrects a result's status, for logs that tell of a failure apart from the result.

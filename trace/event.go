@@ -25,6 +25,8 @@ type CallEvent struct {
 	Traits    Traits
 	// Outcome is set for a call that will get no result, as when it was never run.
 	Outcome Status
+	// ModelID is the ID that the model gave to the call, if it goes on under another.
+	ModelID string
 	// Key is as in TurnEvent: a call of the latest response joins it even after some results.
 	Key string
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
@@ -195,8 +196,26 @@ func (b *Builder) attach(call *Call, result *Result) {
 	if result.duration >= 0 && (result.Time == 0 || call.Has(Observed)) && call.Time != 0 {
 		result.Time = call.Time + Time(result.duration)
 	}
+	if n := len(call.Turn.Results); n > 0 && b.wereWrittenTogether(call.Turn.Results[n-1], result) {
+		call.Turn.Results[n-1].AtMost, result.AtMost = true, true
+	}
 	call.Turn.Results = grown(call.Turn.Results, len(call.Turn.Calls), result)
 	b.touch(call.Turn)
+}
+
+// wereWrittenTogether spots two results of a batch whose time is when the slower one finished.
+func (b *Builder) wereWrittenTogether(first, second *Result) bool {
+	const moment = 2 * time.Millisecond
+	if first.duration >= 0 || second.duration >= 0 || first.Call == second.Call {
+		return false
+	}
+	latency, known := second.Latency()
+	gap := time.Duration(second.Time - first.Time).Abs()
+	if b.trace.Promises.CompletionOrder {
+		return known && gap == 0 && first.Place.Record == second.Place.Record
+	}
+	isInCallOrder := first.Call != nil && first.Call.Issued < second.Call.Issued
+	return known && (gap == 0 || isInCallOrder && gap <= min(moment, latency/100))
 }
 
 func (b *Builder) keepStray(result *Result) {
@@ -235,9 +254,13 @@ func byTime(a, b *Result) int       { return cmp.Compare(a.Time, b.Time) }
 // sortByTime puts a batch's results in the order in which they finished, where
 // their times tell it and the log wrote them in another. It reports a change.
 func (b *Builder) sortByTime(turn *Turn) bool {
+	promises := b.trace.Promises
+	return promises.Times && promises.CompletionOrder && b.trace.orderByTime(turn)
+}
+
+func (t *Trace) orderByTime(turn *Turn) bool {
 	results := turn.Results
-	if promises := b.trace.Promises; !promises.Times || !promises.CompletionOrder || slices.IsSortedFunc(results, byTime) ||
-		slices.ContainsFunc(results, func(r *Result) bool { return r.Time == 0 }) {
+	if slices.IsSortedFunc(results, byTime) || slices.ContainsFunc(results, func(r *Result) bool { return r.Time == 0 }) {
 		return false
 	}
 	ranks := make([]int32, len(results))
@@ -247,7 +270,7 @@ func (b *Builder) sortByTime(turn *Turn) bool {
 	slices.SortStableFunc(results, byTime)
 	for i, result := range results {
 		result.Completed = ranks[i]
-		b.trace.Results[ranks[i]-1] = result
+		t.Results[ranks[i]-1] = result
 	}
 	return true
 }

@@ -32,6 +32,10 @@ type Trace struct {
 	Patience time.Duration
 	// Ended reports that no more events will come.
 	Ended bool
+	// Joined reports that the trace has taken calls' runs from a tool log, or is what was left of that.
+	Joined bool
+	// Absorbed marks a tool log whose calls are now in other traces. It is not to be judged.
+	Absorbed bool
 
 	texts     texts
 	version   int
@@ -41,6 +45,8 @@ type Trace struct {
 	referrals map[*Call]Referral
 	echoes    map[*Result]Span
 	rewrites  map[*Call]Rewrite
+	runs      map[*Call]Run
+	modelIDs  map[*Call]string
 }
 
 // Promises are what a format guarantees. Rules read these, never the format's name.
@@ -58,6 +64,8 @@ type Promises struct {
 	Overlap bool
 	// JoinedMidway allows the log to open with results of calls that it does not hold.
 	JoinedMidway bool
+	// ToolLog says that the log is written where the tools run, and is not what the model was sent.
+	ToolLog bool
 }
 
 // Role is who speaks in a turn.
@@ -188,6 +196,8 @@ type Result struct {
 	Pairing   Pairing
 	Placement Placement
 	NumericID bool // the ID is a JSON number
+	// AtMost reports that the latency is only its batch's, and so an upper bound.
+	AtMost bool
 }
 
 // IsDuplicate reports whether the result's call already had one.

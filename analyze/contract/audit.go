@@ -139,7 +139,7 @@ func (a *audit) checkBudgets() {
 	for _, b := range a.budgets {
 		var untimed []*actual
 		for _, call := range a.chosen(&b.selector) {
-			if latency, timed := call.Latency(); !timed {
+			if latency, timed := call.Latency(); !timed || latency > b.most && call.Result.AtMost {
 				untimed = append(untimed, call)
 			} else if latency > b.most {
 				message := fmt.Sprintf("The budget is %v, and %s took %v.", b.most, call, latency.Round(time.Microsecond))

@@ -85,7 +85,7 @@ func (t *toolTally) add(call digest.Call) {
 	case status.Is(trace.Error) || status.Is(trace.Timeout):
 		t.Errors++
 	}
-	if call.LatencyMS != nil {
+	if call.LatencyMS != nil && !call.AtMost {
 		t.Max = max(t.Max, *call.LatencyMS)
 		t.addLatency(threeDigits(*call.LatencyMS), 1)
 	}

@@ -32,6 +32,7 @@ type Call struct {
 	Status    Status   `json:"status"`
 	LatencyMS *float64 `json:"latency_ms"`
 	Observed  bool     `json:"latency_observed,omitempty"` // from arrival in a live log
+	AtMost    bool     `json:"latency_at_most,omitempty"`  // it is only its batch's
 	Batch     int      `json:"batch"`                      // from 1
 	Source    string   `json:"source,omitempty"`           // as in a Finding
 	Line      int      `json:"line"`

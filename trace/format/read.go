@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/trace"
@@ -55,6 +56,7 @@ func ReadString(name, text string) ([]*trace.Trace, error) {
 	var traces []*trace.Trace
 	var problems []error
 	Read(source.FromString(name, text), Options{}, Hooks{
+		Join:  true,
 		Begin: func(t *trace.Trace) { traces = append(traces, t) },
 		Problem: func(p source.Problem) {
 			if !p.Minor {
@@ -62,5 +64,6 @@ func ReadString(name, text string) ([]*trace.Trace, error) {
 			}
 		},
 	})
+	traces = slices.DeleteFunc(traces, func(t *trace.Trace) bool { return t.Absorbed })
 	return traces, errors.Join(problems...)
 }

@@ -69,7 +69,9 @@ func checkWiring(t *testing.T, got *trace.Trace, want scene, timed bool) {
 			t.Errorf("call %d is %s with %q, want %q", i+1, call.Status(), payload, wanted.Result.Text)
 		}
 		latency, known := call.Latency()
-		if known != timed || timed && latency != time.Duration(wanted.Result.End-start)*time.Millisecond {
+		took := time.Duration(wanted.Result.End-start) * time.Millisecond
+		isTrueBound := call.Result.AtMost && latency >= took
+		if !isTrueBound && (known != timed || timed && latency != took) {
 			t.Errorf("call %d took %v (known: %v)", i+1, latency, known)
 		}
 	}

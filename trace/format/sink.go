@@ -52,11 +52,18 @@ type Hooks struct {
 	Pause       func() bool
 	// Lock is held while traces change.
 	Lock sync.Locker
+	// Join reads the log through a Joiner. Begin and End may then be given a trace that ends Absorbed.
+	Join bool
 }
 
 // Read is ReadInto for Hooks.
 func Read(log *source.Log, options Options, hooks Hooks) (rewritten bool) {
-	return ReadInto(log, options, hookSink{hooks})
+	if !hooks.Join {
+		return ReadInto(log, options, hookSink{hooks})
+	}
+	joiner := &Joiner{Sink: hookSink{hooks}, Live: log.IsLive()}
+	defer joiner.Close()
+	return ReadInto(log, options, joiner)
 }
 
 type hookSink struct{ hooks Hooks }

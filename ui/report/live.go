@@ -121,6 +121,9 @@ func (l *Live) Ended(judge *analyze.Judge) {
 	l.totals[t.Source] = totals
 }
 
+// Absorbed forgets a trace that has become part of others.
+func (l *Live) Absorbed(judge *analyze.Judge) { delete(l.traces, judge) }
+
 // Superseded forgets the traces of a file that will be read again.
 func (l *Live) Superseded(name string) {
 	maps.DeleteFunc(l.traces, func(judge *analyze.Judge, _ *liveTrace) bool { return judge.Trace().Source == name })

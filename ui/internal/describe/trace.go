@@ -96,7 +96,7 @@ func callsOf(t *trace.Trace, fieldsOf func(int) *nullable) iter.Seq[digest.Call]
 			}
 			if latency, timed := call.Latency(); timed {
 				field.latency = float64(latency.Round(time.Microsecond).Microseconds()) / 1000
-				c.LatencyMS, c.Observed = &field.latency, call.Has(trace.Observed)
+				c.LatencyMS, c.Observed, c.AtMost = &field.latency, call.Has(trace.Observed), call.Result.AtMost
 			}
 			if !yield(c) {
 				return

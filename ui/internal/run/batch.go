@@ -56,7 +56,7 @@ func (r *run[V]) judge(b *batch[V]) *batch[V] {
 func (r *run[V]) summarise(items []item[V]) {
 	for i := range items {
 		it := &items[i]
-		if it.kind != endItem && it.kind != wholeItem {
+		if it.kind != endItem && it.kind != wholeItem || it.trace.Absorbed {
 			continue
 		}
 		it.summary = r.sink.Summarise(Ended{Judge: r.Judge(it.trace), From: it.from, Extent: it.extent})

@@ -73,12 +73,19 @@ func (j *Job) eachOf(input inputs.Input, tell func(source.Problem), use func(*tr
 		return func() {}, nil
 	}
 	var waiting []*trace.Trace
+	ended := map[*trace.Trace]bool{}
 	format.Read(log, j.Options, format.Hooks{
+		Join:    true,
 		Begin:   func(t *trace.Trace) { waiting = append(waiting, t) },
+		End:     func(t *trace.Trace, _ format.Extent) { ended[t] = true },
 		Problem: func(p source.Problem) { tell(input.Weigh(p)) },
 		Pause: func() bool {
-			for ; err == nil && len(waiting) > 0 && waiting[0].Ended; waiting = waiting[1:] {
-				err, waiting[0] = use(waiting[0]), nil
+			for ; err == nil && len(waiting) > 0 && ended[waiting[0]]; waiting = waiting[1:] {
+				if !waiting[0].Absorbed {
+					err = use(waiting[0])
+				}
+				delete(ended, waiting[0])
+				waiting[0] = nil
 			}
 			return err == nil
 		},

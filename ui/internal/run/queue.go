@@ -20,10 +20,11 @@ type queue[V any] struct {
 }
 
 type slot[V any] struct {
-	summary Summary[V]
-	offset  int64 // in the spill
-	length  int32
-	filled  bool
+	summary  Summary[V]
+	offset   int64 // in the spill
+	length   int32
+	filled   bool
+	absorbed bool // there is no summary
 }
 
 func newQueue[V any](sink Sink[V]) *queue[V] {
@@ -38,6 +39,7 @@ func (q *queue[V]) add(it *item[V]) {
 	case it.kind == beginItem:
 		q.open[it.trace] = q.reserve()
 	case it.kind == endItem:
+		q.open[it.trace].absorbed = it.trace.Absorbed
 		q.fill(q.open[it.trace], it.summary)
 		delete(q.open, it.trace)
 		q.release()
@@ -84,7 +86,9 @@ func (q *queue[V]) release() {
 		if s.length > 0 {
 			s.summary.Text = q.readBack(s)
 		}
-		q.sink.Take(s.summary)
+		if !s.absorbed {
+			q.sink.Take(s.summary)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -22,10 +23,17 @@ type reading[V any] struct {
 	sent    int64 // how many bytes of the input the batches so far stand for
 	watched bool
 	growing map[*trace.Trace]*analyze.Judge
+	earlier map[string]*Source // the inputs that were read together with this one, whose traces may still be held
 }
 
 // read reports a followed file that was rewritten.
 func (in *reading[V]) read() (rewritten bool) {
+	joiner := &format.Joiner{Sink: in, Live: in.from.Live}
+	defer joiner.Close()
+	return in.readInto(joiner)
+}
+
+func (in *reading[V]) readInto(joiner *format.Joiner) (rewritten bool) {
 	defer in.flush()
 	log, problem := in.from.Open()
 	if log == nil {
@@ -34,7 +42,6 @@ func (in *reading[V]) read() (rewritten bool) {
 	}
 	in.from.Log = log
 	if in.watched {
-		in.growing = map[*trace.Trace]*analyze.Judge{}
 		in.sink.Lock()
 		in.watcher.Opened(in.from)
 		in.sink.Unlock()
@@ -42,7 +49,7 @@ func (in *reading[V]) read() (rewritten bool) {
 	if log.IsLive() {
 		defer context.AfterFunc(in.ctx, log.Stop)()
 	}
-	rewritten = format.ReadInto(log, in.Options, in)
+	rewritten = format.ReadInto(log, in.Options, joiner)
 	if problem, changed := errors.AsType[source.Problem](log.Verify()); changed {
 		in.Problem(problem)
 	}
@@ -87,14 +94,19 @@ func (in *reading[V]) flush() {
 	in.items, in.sent = make([]item[V], 0, len(items)), read
 }
 
+func (in *reading[V]) sourceOf(t *trace.Trace) *Source { return cmp.Or(in.earlier[t.Source], in.from) }
+
 func (in *reading[V]) Whole(t *trace.Trace, extent format.Extent) {
-	in.items = append(in.items, item[V]{kind: wholeItem, trace: t, from: in.from, extent: extent})
+	in.items = append(in.items, item[V]{kind: wholeItem, trace: t, from: in.sourceOf(t), extent: extent})
 }
 
 func (in *reading[V]) Begin(t *trace.Trace) {
 	if !in.watched {
 		in.items = append(in.items, item[V]{kind: beginItem, trace: t})
 		return
+	}
+	if in.growing == nil {
+		in.growing = map[*trace.Trace]*analyze.Judge{}
 	}
 	in.growing[t] = in.Judge(t)
 	in.watcher.Grown(in.from, in.growing[t])
@@ -109,13 +121,17 @@ func (in *reading[V]) Grow(t *trace.Trace) {
 
 func (in *reading[V]) End(t *trace.Trace, extent format.Extent) {
 	if !in.watched {
-		in.items = append(in.items, item[V]{kind: endItem, trace: t, from: in.from, extent: extent})
+		in.items = append(in.items, item[V]{kind: endItem, trace: t, from: in.sourceOf(t), extent: extent})
 		return
 	}
 	judge := in.growing[t]
 	delete(in.growing, t)
+	if t.Absorbed {
+		in.watcher.Absorbed(judge)
+		return
+	}
 	judge.Update()
-	in.sink.Take(in.sink.Summarise(Ended{Judge: judge, From: in.from, Extent: extent, Watched: true}))
+	in.sink.Take(in.sink.Summarise(Ended{Judge: judge, From: in.sourceOf(t), Extent: extent, Watched: true}))
 	if problem := textProblem(t); problem != nil {
 		in.Problem(*problem)
 	}

@@ -29,9 +29,12 @@ func Do[V any](ctx context.Context, job Job, sink Sink[V]) {
 	r.merger, _ = sink.(Merger)
 	ctx, r.stop = context.WithCancel(ctx)
 	defer r.stop()
-	if r.Follow {
+	switch {
+	case r.Follow:
 		follow(ctx, r.Job, r)
-	} else {
+	case r.mixesShapes():
+		r.readTogether(ctx)
+	default:
 		r.readInOrder(ctx, r.Inputs)
 	}
 }
@@ -82,9 +85,7 @@ func (r *run[V]) readAlone(ctx context.Context, input inputs.Input) (rewritten b
 		in.watched = r.watcher != nil && r.watcher.Watches(input)
 		rewritten = in.read()
 	})
-	if from.Log != nil && !from.Kept {
-		from.Log.Close()
-	}
+	from.close()
 	return rewritten
 }
 

@@ -30,6 +30,8 @@ type Watcher interface {
 	Opened(*Source)
 	// Grown is given a trace whenever it has changed. It changes only while the lock is held.
 	Grown(*Source, *analyze.Judge)
+	// Absorbed is given a trace that went to Grown, and has become part of others. It will not be summarised.
+	Absorbed(*analyze.Judge)
 	// Other is given each line of a watched input that is part of no trace.
 	Other(from *Source, line int, text string)
 	// Superseded is told the name of a followed file that will be read again from its start.
@@ -54,6 +56,14 @@ type Source struct {
 	Log *source.Log
 	// Kept is set by a Watcher that will close the Log itself.
 	Kept bool
+	// Together reports that its traces may have been joined with those of other inputs.
+	Together bool
+}
+
+func (s *Source) close() {
+	if s.Log != nil && !s.Kept {
+		s.Log.Close()
+	}
 }
 
 // Ended is a trace that has ended.

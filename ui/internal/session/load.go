@@ -54,6 +54,20 @@ func (l loader) Grown(from *run.Source, judge *analyze.Judge) {
 	}
 }
 
+// Absorbed takes a trace away as a rewrite of its file does, so that a screen that shows it gives way to the joined one.
+func (l loader) Absorbed(judge *analyze.Judge) {
+	g := l.growing[judge]
+	delete(l.growing, judge)
+	g.entry.leaveProfile()
+	if l.absorbed == nil {
+		l.absorbed = map[*entry]bool{}
+	}
+	l.absorbed[g.entry] = true
+	if g.opened {
+		l.rewritten[g.entry.from.Name] = l.epoch + 1
+	}
+}
+
 // ended is a trace, with what could be worked out of it without the lock.
 type ended struct {
 	run.Ended
@@ -72,6 +86,8 @@ func (l loader) Take(summary run.Summary[*ended]) {
 	e.take(done.summary, done.hashes, &l.profiles)
 	e.start, e.end, e.startLine = done.Extent.Start, done.Extent.End, int32(done.Extent.Line)
 	e.judge = nil
+	// A trace that several files make cannot be read again from one.
+	keep = keep || done.From.Together && done.Trace().Joined
 	if keep && done.From.Kept {
 		e.judge = done.Judge
 	}
@@ -103,6 +119,11 @@ func (l loader) Problem(p source.Problem) {
 }
 
 func (l loader) Pause(read int64) bool {
+	if l.absorbed != nil {
+		l.entries = slices.DeleteFunc(l.entries, func(e *entry) bool { return l.absorbed[e] })
+		l.absorbed = nil
+		l.epoch++
+	}
 	l.progress.Read += read
 	l.version++
 	select {

@@ -158,7 +158,7 @@ func (f *Fetch) reread(ctx context.Context, log *source.Log, e *entry, nth int, 
 				found = append(found, t)
 			}
 		})
-		found = slices.DeleteFunc(found, func(t *trace.Trace) bool { return t.ID != e.id() })
+		found = slices.DeleteFunc(found, func(t *trace.Trace) bool { return t.ID != e.id() || t.Absorbed })
 		if nth < len(found) && len(found[nth].Calls) == int(e.calls) {
 			return found[nth], nil
 		}
@@ -167,7 +167,7 @@ func (f *Fetch) reread(ctx context.Context, log *source.Log, e *entry, nth int, 
 }
 
 func (f *Fetch) scan(ctx context.Context, log *source.Log, begin func(*trace.Trace)) {
-	format.Read(log, f.job.Options, format.Hooks{Begin: begin, Pause: func() bool { return ctx.Err() == nil }})
+	format.Read(log, f.job.Options, format.Hooks{Join: true, Begin: begin, Pause: func() bool { return ctx.Err() == nil }})
 }
 
 // readWhole reads a log that the session does not have open, and keeps it open if it is of use.
@@ -177,6 +177,7 @@ func (f *Fetch) readWhole(ctx context.Context, input inputs.Input) (log *source.
 		return nil, nil, problem
 	}
 	f.scan(ctx, log, func(t *trace.Trace) { traces = append(traces, t) })
+	traces = slices.DeleteFunc(traces, func(t *trace.Trace) bool { return t.Absorbed })
 	if len(traces) == 0 || ctx.Err() != nil {
 		log.Close()
 	} else if !log.IsInMemory() {

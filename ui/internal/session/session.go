@@ -26,6 +26,7 @@ type Session struct {
 
 	entries  []*entry
 	growing  map[*analyze.Judge]*growth
+	absorbed map[*entry]bool // to be taken out of entries at the next pause
 	profiles profiles
 	held     int      // the weight of the ended traces that are kept
 	reopened []*entry // the latest that were read again

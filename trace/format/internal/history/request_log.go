@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
 )
 
@@ -80,8 +83,9 @@ func (ts *Threads) addRequest(x *message.Exchange) *Thread {
 	ts.forget(th)
 	th.settleDialect(x.Dialect, x.Confidence)
 	th.key = ""
-	turns := len(th.Trace().Turns)
+	turns, results := len(th.Trace().Turns), len(th.Trace().Results)
 	th.appendNew(x.Dialect, o, from)
+	th.boundLatencies(results, x.Time)
 	th.SetTurnTimes(turns, x.Time)
 	th.CloseRequest(x.Sent)
 	if x.Request.Page {
@@ -91,6 +95,18 @@ func (ts *Threads) addRequest(x *message.Exchange) *Thread {
 	th.noteRequest(o, x.Request.Snapshot)
 	ts.remember(th)
 	return th
+}
+
+// boundLatencies times new results by their request: they came after the response that made their calls, and before this.
+func (th *Thread) boundLatencies(from int, sent trace.Time) {
+	if time.Duration(sent)%time.Second == 0 && sent != 0 {
+		sent += trace.Time(time.Second) // The clock may count whole seconds.
+	}
+	for _, result := range th.Trace().Results[from:] {
+		if call := result.Call; call != nil && call.Turn.Time != 0 && call.Turn.Time < sent && slices.Contains(th.replied, call) {
+			th.Bound(result, field.TimeBetween(call.Turn.Time, sent))
+		}
+	}
 }
 
 // noteRequest keeps what the next request will be known by.

@@ -49,7 +49,7 @@ func promiseNames(p *trace.Promises) map[string]*bool {
 	return map[string]*bool{
 		"ids": &p.IDs, "json-arguments": &p.JSONArguments, "adjacent": &p.Adjacent, "one-message": &p.OneMessage,
 		"call-order": &p.CallOrder, "completion-order": &p.CompletionOrder, "times": &p.Times,
-		"approval-in-times": &p.ApprovalInTimes, "overlap": &p.Overlap, "joined-midway": &p.JoinedMidway,
+		"approval-in-times": &p.ApprovalInTimes, "overlap": &p.Overlap, "joined-midway": &p.JoinedMidway, "tool-log": &p.ToolLog,
 	}
 }
 
@@ -234,6 +234,11 @@ func (c *crosswireTrace) readResult(line tape.Value, place trace.Place, at trace
 		e.Call = calls[issued-1]
 	}
 	result := c.Result(e)
+	result.AtMost = line.Get("at_most").Bool()
+	if line.Has("returned_status") && result.Call != nil {
+		status, _ := field.StatusNamed(line.Get("returned_status").Str())
+		c.Ran(result.Call, trace.Run{Place: place, Payload: c.Span(line.Get("returned")), Status: status})
+	}
 	if e.Call != nil && pairing >= 0 && !e.Stray {
 		result.Pairing = trace.Pairing(pairing)
 	}

@@ -140,10 +140,14 @@ func (w *crosswireWriter) id(id string, numeric bool) *crosswireWriter {
 
 // text writes an object as it is where that keeps every byte, and anything else as a string.
 func (w *crosswireWriter) text(name string, span trace.Span) *crosswireWriter {
+	return w.textOf(w.trace, name, span)
+}
+
+func (w *crosswireWriter) textOf(t *trace.Trace, name string, span trace.Span) *crosswireWriter {
 	if w.NoPayloads || span.IsEmpty() {
 		return w
 	}
-	quoted := w.quoted(w.trace.Text(span))
+	quoted := w.quoted(t.Text(span))
 	text := tape.Parse(quoted).Str()
 	const nesting = tape.MaxDepth - 2
 	if isStrictObject(text) && isSafeLine(text) && strings.Count(text, "{")+strings.Count(text, "[") < nesting {
@@ -240,6 +244,12 @@ func (w *crosswireWriter) result(result *trace.Result) {
 	}
 	if latency, known := result.Latency(); known {
 		w.milliseconds("duration_ms", latency)
+	}
+	if result.AtMost {
+		w.raw("at_most", "true")
+	}
+	if run, _ := w.trace.Run(result.Call); run.Status != trace.Pending && !run.Inferred && !result.IsDuplicate() {
+		w.keyword("returned_status", run.Status.String()).textOf(run.Trace, "returned", run.Payload)
 	}
 	w.keyword("placement", placementNames[result.Placement]).text("echo", w.trace.Echo(result)).text("content", result.Payload).end()
 }

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -11,7 +12,7 @@ import (
 )
 
 // Results of an event log are written as they land, and it may start anywhere.
-var eventPromises = trace.Promises{CompletionOrder: true, Overlap: true, JoinedMidway: true}
+var eventPromises = trace.Promises{CompletionOrder: true, Overlap: true, JoinedMidway: true, ToolLog: true}
 
 // event is a record of a log that has a call, a result or both in each, whatever its fields are named.
 type event struct {
@@ -31,8 +32,14 @@ func (e *event) addTo(c *message.Conversation, at trace.Time) {
 	c.Describe("", e.record.Get("model").Str())
 	start, end := field.Time(e.start), field.Time(e.end)
 	t.Promises.Times = t.Promises.Times || cmp.Or(at, start, end) != 0
+	known := c.Find(e.id, false)
 	if e.isCall && e.repeatsCall(c) {
 		e.isCall, e.echo = false, e.arguments
+	}
+	if e.isCall && awaitsRun(t, known) {
+		e.isCall = false
+		c.Start(known, cmp.Or(start, at, known.Time))
+		c.Ran(known, trace.Run{Place: place})
 	}
 	if e.isCall {
 		call := trace.CallEvent{ID: e.id, Tool: e.tool, Arguments: c.Span(e.arguments), Time: cmp.Or(start, at), Place: place}
@@ -47,6 +54,10 @@ func (e *event) addTo(c *message.Conversation, at trace.Time) {
 	}
 	if !e.timed && start != 0 && end >= start {
 		e.duration, e.timed = field.TimeBetween(start, end), true
+	}
+	if !e.isCall && known != nil && known.Result != nil && isMessage(t, known.Result.Place) && !hasReturned(t, known) {
+		c.Ran(known, trace.Run{Place: place, Payload: c.SpanOf(message.BlocksBody(e.payload)), Status: cmp.Or(e.status, trace.OK)})
+		return
 	}
 	echo := field.First(e.echo.Get("arguments"), e.echo)
 	c.Result(trace.ResultEvent{
@@ -68,4 +79,43 @@ func (e *event) repeatsCall(c *message.Conversation) bool {
 		return c.IsRestated(known, e.arguments)
 	}
 	return known.Result == nil
+}
+
+// A log that has both messages and events tells of each call and each result twice: as the model saw it, and as the tool did.
+
+func isMessage(t *trace.Trace, at trace.Place) bool {
+	record := tape.Parse(t.Text(at.Record))
+	return record.Has("role") || record.Has("tool_calls") || record.Get("message").Has("role")
+}
+
+// awaitsRun reports that a message made an open call, and that no event has told of its start.
+func awaitsRun(t *trace.Trace, call *trace.Call) bool {
+	if call == nil || call.Turn.Passed {
+		return false
+	}
+	_, started := t.Run(call)
+	return !started && isMessage(t, call.Place)
+}
+
+func hasReturned(t *trace.Trace, call *trace.Call) bool {
+	run, _ := t.Run(call)
+	return run.Status != trace.Pending
+}
+
+// takeTold removes from a message the calls and results that events have told of, and keeps what the model was given for those.
+func takeTold(c *message.Conversation, m *message.Message) {
+	t := c.Trace()
+	m.Parts = slices.DeleteFunc(m.Parts, func(p message.Part) bool {
+		call := c.Find(p.ID, false)
+		switch {
+		case call == nil || call.Turn.Passed && !field.IsUniqueID(p.ID):
+			return false
+		case p.Kind == message.CallPart:
+			return call.Tool == p.Tool && !isMessage(t, call.Place)
+		case call.Result == nil || hasReturned(t, call) || isMessage(t, call.Result.Place):
+			return false
+		}
+		c.Deliver(call, c.SpanOf(p.Body), message.PlaceOf(m.At))
+		return true
+	})
 }

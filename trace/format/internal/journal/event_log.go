@@ -64,7 +64,7 @@ func (f *eventFields) gather(e *event) bool {
 			e.payload = value
 		case "structuredContent":
 			f.structured = value
-		case "error":
+		case "error", "err":
 			f.failure = value
 		case "status":
 			f.state = value
@@ -203,6 +203,7 @@ func (r *eventReader) ReadMessage(record tape.Value, mayStart bool) bool {
 	if len(c.Trace().Turns) == 0 {
 		c.Trace().Promises.JoinedMidway = false
 	}
+	takeTold(c, m)
 	c.Add(m, "")
 	return true
 }

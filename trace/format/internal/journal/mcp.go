@@ -30,7 +30,7 @@ var MCP = &engine.Journal{
 	},
 }
 
-var mcpPromises = trace.Promises{IDs: true, CompletionOrder: true, Overlap: true, JoinedMidway: true}
+var mcpPromises = trace.Promises{IDs: true, CompletionOrder: true, Overlap: true, JoinedMidway: true, ToolLog: true}
 
 // isTappedText spots a line that crosswire tap heard and that was no message, such as a server's banner.
 func isTappedText(record tape.Value) bool {
@@ -114,7 +114,7 @@ func (r *mcpReader) readFrame(m mcpMessage) {
 	case method == "tools/call":
 		call := trace.CallEvent{
 			ID: id.Text(), Tool: params.Get("name").Str(), Arguments: c.Span(params.Get("arguments")),
-			Time: m.time, Place: message.PlaceOf(m.frame),
+			Time: m.time, Place: message.PlaceOf(m.frame), ModelID: modelCallID(params),
 		}
 		if id.Kind() == tape.Number {
 			call.Traits = trace.NumericID
@@ -134,6 +134,17 @@ func (r *mcpReader) readFrame(m mcpMessage) {
 			delete(r.others, mcpRequest{m.session, id.Raw()})
 		}
 	}
+}
+
+// modelCallID is the model's ID for a call, which some clients pass on, as under "claudecode/toolUseId".
+func modelCallID(params tape.Value) string {
+	for key, value := range params.Get("_meta").Members() {
+		name := strings.ToLower(strings.ReplaceAll(key, "_", ""))
+		if strings.HasSuffix(name, "tooluseid") || strings.HasSuffix(name, "callid") {
+			return value.Str()
+		}
+	}
+	return ""
 }
 
 // answersCall tells a tool's reply from any other. Client and server count their requests apart, so one ID may be open on both sides.

@@ -156,16 +156,19 @@ func isSameTool(called, ran string) bool {
 
 func (a *spanAgent) endTool(s *span, call *trace.Call) {
 	a.started[call] = false
-	if call.Result != nil {
-		return
-	}
 	_, result := toolRunOf(s)
-	ownsID := len(a.calls[call.ID]) <= 1 && (field.IsUniqueID(call.ID) || a.Trace().Namesake(call) == nil)
-	if sent := a.sent[call.ID]; sent != nil && ownsID {
-		result.Body = sent.Body
-	}
 	result.ID = call.ID
 	e := a.ResultEvent(&result, message.PlaceOf(s.at), 0)
 	e.Call = call
+	run := trace.Run{Place: e.Place, Payload: e.Payload, Status: cmp.Or(e.Status, trace.OK), Inferred: s.callID() != call.ID || call.ID == ""}
+	if call.Result != nil {
+		a.Ran(call, run)
+		return
+	}
+	ownsID := len(a.calls[call.ID]) <= 1 && (field.IsUniqueID(call.ID) || a.Trace().Namesake(call) == nil)
+	if sent := a.sent[call.ID]; sent != nil && ownsID {
+		e.Payload = a.SpanOf(sent.Body)
+		a.Ran(call, run)
+	}
 	a.Result(e)
 }

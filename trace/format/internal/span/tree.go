@@ -146,7 +146,9 @@ func (t *spanTree) buildAgent(owner *span, name string) *trace.Trace {
 		}
 	}
 	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Or(cmp.Compare(a.at, b.at), a.rank-b.rank) })
-	agent := newSpanAgent(t.host.Start(t.format, spanPromises, spans[0].at))
+	promises := spanPromises
+	promises.ToolLog = slices.ContainsFunc(spans, func(s *span) bool { return s.kind == toolSpan })
+	agent := newSpanAgent(t.host.Start(t.format, promises, spans[0].at))
 	agent.Observe(nil)
 	for _, s := range spans {
 		agent.Describe(name, s.attributes.first("gen_ai.request.model", "llm.model_name", "ai.model.id", "gen_ai.response.model").Str())

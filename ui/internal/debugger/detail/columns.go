@@ -3,9 +3,11 @@ package detail
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
@@ -49,12 +51,16 @@ func (t *texts) remarks(width int) []styled.Line {
 	note(call != nil && call.Has(trace.ProviderRun), "Run by the provider.")
 	note(t.StartedSubagent(call), "Started a subagent.")
 	note(call != nil && call.Result == nil && call.Has(trace.Expired), "No result came within --timeout. A late one withdraws this.")
+	if run, ran := t.Trace.Run(call); ran {
+		note(true, fmt.Sprintf("The tool's own record is at %s:%d.", plain.Line(filepath.Base(run.Trace.Source)), run.Place.Line))
+	}
 	if result != nil {
 		_, timed := result.Latency()
 		note(result.IsDuplicate(), "This is not the call's first result.")
 		note(result.Pairing == trace.Inferred, "Paired by position, name or echoed arguments, not by ID.")
 		note(result.Pairing == trace.Guessed, "Paired by a guess from its position.")
 		note(result.Pairing == trace.Earlier, "Its call is in history that the log does not hold.")
+		note(result.AtMost, "The log times only its batch, so the latency is an upper bound.")
 		note(timed && t.Trace.Promises.ApprovalInTimes, "The latency may include waiting for approval.")
 	}
 	if remarks == nil {

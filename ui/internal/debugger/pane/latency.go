@@ -66,6 +66,8 @@ func SpellLatency(result *trace.Result, unknown string) string {
 	switch latency, known := result.Latency(); {
 	case !known:
 		return unknown
+	case result.AtMost:
+		return "≤" + plain.Duration(latency)
 	case IsObserved(result):
 		return ObservedMark + plain.Duration(latency)
 	default:

@@ -48,7 +48,7 @@ func slowestOf(calls []*trace.Call, slowest *trace.Call) (_ *trace.Call, timed i
 		longest, _ = slowest.Latency()
 	}
 	for _, call := range calls {
-		if latency, known := call.Latency(); known {
+		if latency, known := call.Latency(); known && !call.Result.AtMost {
 			timed++
 			if latency > longest {
 				slowest, longest = call, latency
