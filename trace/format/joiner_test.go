@@ -120,3 +120,30 @@ func TestABatchsLatencyIsAnUpperBound(t *testing.T) {
 		}
 	}
 }
+
+func TestAToolSpanWithoutAnIDIsTheRunOfTheModelsCall(t *testing.T) {
+	span := func(traceID, name string, start, end int, attributes ...string) string {
+		var pairs []string
+		for i := 0; i < len(attributes); i += 2 {
+			pairs = append(pairs, fmt.Sprintf(`{"key":%q,"value":{"stringValue":%q}}`, attributes[i], attributes[i+1]))
+		}
+		const shape = `{"traceId":%q,"spanId":"s%d","name":%q,"startTimeUnixNano":"170000000%d000000000","endTimeUnixNano":"170000000%d000000000","attributes":[%s]}`
+		return fmt.Sprintf(shape, traceID, start, name, start, end, strings.Join(pairs, ","))
+	}
+	model := span("t", "chat", 0, 1, "gen_ai.operation.name", "chat", "gen_ai.output.messages",
+		`[{"role":"assistant","parts":[{"type":"tool_call","id":"call_Qx81hZpw","name":"depth","arguments":{"lake":"Tarn"}}]}]`)
+	genAI := span("t", "execute_tool depth", 2, 6, "gen_ai.operation.name", "execute_tool", "gen_ai.tool.name", "depth",
+		"gen_ai.tool.call.arguments", `{"lake":"Tarn"}`, "gen_ai.tool.call.result", "4 m")
+	inference := func(traceID string) string {
+		return span(traceID, "depth", 3, 5, "openinference.span.kind", "TOOL", "tool.name", "depth", "input.value", `{"lake":"Tarn"}`, "output.value", "4 m")
+	}
+	for want, spans := range map[string][]string{
+		"depth 2s #1 4 m": {model, inference("t")},
+		"depth 4s #1 4 m": {model, genAI, inference("t")},
+	} {
+		traces, err := ReadString("spans", `{"resourceSpans":[{"scopeSpans":[{"spans":[`+strings.Join(spans, ",")+`]}]}]}`)
+		if got := callsOfRun(traces); got != want || err != nil {
+			t.Errorf("got %s (%v), want %s", got, err, want)
+		}
+	}
+}

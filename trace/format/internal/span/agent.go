@@ -20,6 +20,7 @@ type spanAgent struct {
 	waiting []*trace.Call            // for a tool span, among some that have had one
 	onlyRun []*trace.Call            // that only a tool span without an ID has told of
 	started map[*trace.Call]bool     // by a tool span, and true until that ends
+	running []toolRun                // the latest that started
 	// sent is the result that the model was given for an ID. It counts for more than the tool's own record.
 	sent map[string]*message.Part
 }

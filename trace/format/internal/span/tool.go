@@ -11,21 +11,43 @@ import (
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
 )
 
-// startTool finds the call that a tool span ran, or adds one.
+// startTool finds the call that a tool span ran, or adds one. It is nil for a second record of a run.
 func (a *spanAgent) startTool(s *span) *trace.Call {
 	run, _ := toolRunOf(s)
 	call := a.callOf(&run)
-	if call == nil {
+	switch {
+	case call == nil && a.isRunning(s, &run):
+		return nil
+	case call == nil:
 		call = a.addCall(&run, message.PlaceOf(s.at), "")
 		if run.ID == "" {
 			a.onlyRun = append(a.onlyRun, call)
 		}
-	} else {
+	default:
 		a.Name(call, run.ID)
 		a.Start(call, s.start)
 	}
 	a.started[call] = true
+	a.running = append(a.running[max(0, len(a.running)-looseWindow):], toolRun{s, call})
 	return call
+}
+
+// toolRun is a tool span and the call that it ran.
+type toolRun struct {
+	*span
+	call *trace.Call
+}
+
+// isRunning spots a span of another instrumentation, which starts while its call runs under a span of another name or other attributes.
+func (a *spanAgent) isRunning(s *span, run *message.Part) bool {
+	return slices.ContainsFunc(a.running, func(first toolRun) bool {
+		if !a.started[first.call] || !mayShareID(first.call, run) || !isSameTool(first.call.Tool, run.Tool) {
+			return false
+		}
+		isOtherInstrumentation := first.name != s.name || first.attributes["gen_ai.tool.name"].Exists() != s.attributes["gen_ai.tool.name"].Exists()
+		arguments := tape.Parse(a.Trace().Text(first.call.Arguments))
+		return isOtherInstrumentation && (!run.Body.Value.Exists() || holdsValues(tape.Canonical(run.Body.Text()), arguments))
+	})
 }
 
 func (a *spanAgent) awaitsTool(call *trace.Call) bool {
@@ -155,6 +177,9 @@ func isSameTool(called, ran string) bool {
 }
 
 func (a *spanAgent) endTool(s *span, call *trace.Call) {
+	if call == nil {
+		return
+	}
 	a.started[call] = false
 	_, result := toolRunOf(s)
 	result.ID = call.ID
