@@ -77,7 +77,7 @@ const streamName = "sse"
 
 // config chooses the formats that a log may be in.
 func (o Options) config() (engine.Config, error) {
-	c := engine.Config{AllJournals: journals, Forced: o.From, Timeout: o.Timeout, AsWritten: o.AsWritten}
+	c := engine.Config{AllJournals: journals, Forced: o.From, Timeout: o.Timeout, AsWritten: o.AsWritten, Limits: engine.DefaultLimits}
 	switch {
 	case o.Map != nil && o.From != "":
 		return c, errors.New("a map and a format cannot both be given")

@@ -27,6 +27,15 @@ type Sink interface {
 	Pause() (more bool)
 }
 
+// AsideSink is a Sink that lets the quiet traces of a busy log wait on disk. For any other they stay in memory.
+type AsideSink interface {
+	Sink
+	// PutAside is asked of a trace that has begun, and whose growth has been told. If it is allowed, the trace has no
+	// turns, calls or results until its next Grow or End, and then has new copies of them: drop what points to the old.
+	// It may be asked again before either.
+	PutAside(*trace.Trace, Extent) (allowed bool)
+}
+
 // Extent is the part of a log that a trace was read from.
 type Extent struct {
 	Start, End int64
@@ -38,6 +47,11 @@ type engineSink struct{ Sink }
 
 func (s engineSink) Whole(t *trace.Trace, extent engine.Extent) { s.Sink.Whole(t, Extent(extent)) }
 func (s engineSink) End(t *trace.Trace, extent engine.Extent)   { s.Sink.End(t, Extent(extent)) }
+
+func (s engineSink) PutAside(t *trace.Trace, extent engine.Extent) bool {
+	sink, isAsked := s.Sink.(AsideSink)
+	return isAsked && sink.PutAside(t, Extent(extent))
+}
 
 // Hooks are a Sink made of functions, for a caller that wants only a few. Any may be nil.
 // They are called one at a time, in the log's order, with Lock held.
@@ -54,6 +68,8 @@ type Hooks struct {
 	Lock sync.Locker
 	// Join reads the log through a Joiner. Begin and End may then be given a trace that ends Absorbed.
 	Join bool
+	// PutAside is as in AsideSink. Without it, that is allowed unless Grow, Pause or Lock lets a trace be seen before it ends.
+	PutAside func(*trace.Trace, Extent) (allowed bool)
 }
 
 // Read is ReadInto for Hooks.
@@ -93,6 +109,13 @@ func (s hookSink) Grow(t *trace.Trace) {
 	if s.hooks.Grow != nil {
 		s.hooks.Grow(t)
 	}
+}
+
+func (s hookSink) PutAside(t *trace.Trace, extent Extent) bool {
+	if s.hooks.PutAside != nil {
+		return s.hooks.PutAside(t, extent)
+	}
+	return s.hooks.Grow == nil && s.hooks.Pause == nil && s.hooks.Lock == nil
 }
 
 func (s hookSink) End(t *trace.Trace, extent Extent) {

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
@@ -55,6 +56,11 @@ func (s liveSink) Take(summary run.Summary[*analyze.Judge]) {
 		s.live.Ended(summary.Value)
 	}
 	s.reportSink.Take(summary)
+}
+
+func (s liveSink) PutAside(judge *analyze.Judge, _ format.Extent) bool {
+	s.live.PutAside(judge)
+	return true
 }
 
 func (s liveSink) Watches(input inputs.Input) bool           { return input.Live }

@@ -23,8 +23,8 @@ type Live struct {
 	w       *Writer
 	keep    digest.Filter
 	lock    sync.Locker // held around every call but Close
-	changed []*analyze.Judge
-	traces  map[*analyze.Judge]*liveTrace
+	changed []*trace.Trace
+	traces  map[*trace.Trace]*liveTrace
 	// said is what was printed of each file, so that one read again does not repeat it.
 	said   map[string]map[saying]currency
 	totals map[string]digest.Totals // of each file's ended traces
@@ -32,10 +32,10 @@ type Live struct {
 }
 
 type liveTrace struct {
-	printed map[*trace.Turn][]printed
+	printed map[int32][]printed // by the turn's index
 	// Only the turns from closed on, and those revised since, can have news.
 	closed, revisions int
-	changed           bool
+	changed           *analyze.Judge // nil unless there may be news
 }
 
 // printed is a finding that has been told, and what to say if it is withdrawn.
@@ -47,19 +47,33 @@ type printed struct {
 // identity is what stays the same when a turn is judged again.
 type identity struct {
 	rule     *analyze.Rule
-	call     *trace.Call
-	result   *trace.Result
+	call     int32 // its number
+	result   resultIdentity
 	sentence int
 }
 
+// resultIdentity tells results apart, whose numbers change when they are sorted by time.
+type resultIdentity struct {
+	place   trace.Place
+	payload trace.Span
+	id      string
+}
+
 func identityOf(f *analyze.Finding) identity {
+	id := identity{rule: f.Rule, sentence: -1}
+	if f.Call != nil {
+		id.call = f.Call.Issued
+	}
+	if f.Result != nil {
+		id.result = resultIdentity{f.Result.Place, f.Result.Payload, f.Result.ID}
+	}
 	switch {
 	case f.Sentence != nil:
-		return identity{f.Rule, f.Call, f.Result, f.Sentence.Start}
+		id.sentence = f.Sentence.Start
 	case f.Rule.Severity == analyze.Note && f.Result != nil:
 		return identity{rule: f.Rule} // The order of a batch is one matter, however many results come.
 	}
-	return identity{f.Rule, f.Call, f.Result, -1}
+	return id
 }
 
 type saying struct {
@@ -76,20 +90,21 @@ type currency struct {
 
 // NewLive prints to a report in the text format.
 func NewLive(w *Writer, keep digest.Filter, lock sync.Locker) *Live {
-	return &Live{w: w, keep: keep, lock: lock, traces: map[*analyze.Judge]*liveTrace{}, said: map[string]map[saying]currency{}, totals: map[string]digest.Totals{}}
+	return &Live{w: w, keep: keep, lock: lock, traces: map[*trace.Trace]*liveTrace{}, said: map[string]map[saying]currency{}, totals: map[string]digest.Totals{}}
 }
 
 // Grown is told of a trace that has changed.
 func (l *Live) Grown(judge *analyze.Judge) {
-	state := l.traces[judge]
-	if state == nil && len(judge.Findings()) == 0 || state != nil && state.changed {
+	state := l.traces[judge.Trace()]
+	if state == nil && len(judge.Findings()) == 0 || state != nil && state.changed != nil {
 		return
 	}
 	if state == nil {
-		state = &liveTrace{printed: map[*trace.Turn][]printed{}}
-		l.traces[judge] = state
+		state = &liveTrace{printed: map[int32][]printed{}}
+		l.traces[judge.Trace()] = state
 	}
-	if state.changed, l.changed = true, append(l.changed, judge); len(l.changed) == 1 {
+	state.changed, l.changed = judge, append(l.changed, judge.Trace())
+	if len(l.changed) == 1 {
 		l.timer = time.AfterFunc(settling, l.printChanged)
 	}
 }
@@ -97,25 +112,26 @@ func (l *Live) Grown(judge *analyze.Judge) {
 func (l *Live) printChanged() {
 	l.lock.Lock()
 	defer l.lock.Unlock()
-	for _, judge := range l.changed {
-		if state := l.traces[judge]; state != nil {
-			l.printNews(judge, state)
-		}
+	for _, t := range l.changed {
+		l.printNews(l.traces[t])
 	}
 	l.changed = nil
 	_ = l.w.Flush() // The run meets the same error at its next pause.
 }
 
+// PutAside is told of a trace that is about to lose its turns and its judge, until it grows or ends.
+func (l *Live) PutAside(judge *analyze.Judge) { l.printNews(l.traces[judge.Trace()]) }
+
 // Ended prints what is left of a trace's findings, and counts them all.
 func (l *Live) Ended(judge *analyze.Judge) {
-	t, state := judge.Trace(), cmp.Or(l.traces[judge], &liveTrace{})
+	t, state := judge.Trace(), cmp.Or(l.traces[judge.Trace()], &liveTrace{})
 	if len(t.Turns) == 0 {
 		l.print(t, judge.Findings(), nil) // A contract can fail a trace that has no turn.
 	}
 	for _, turn := range t.Turns {
-		l.print(t, judge.At(turn), state.printed[turn])
+		l.print(t, judge.At(turn), state.printed[turn.Index])
 	}
-	delete(l.traces, judge)
+	delete(l.traces, t)
 	totals := describe.Totals(judge, l.keep)
 	totals.Add(l.totals[t.Source])
 	l.totals[t.Source] = totals
@@ -126,25 +142,29 @@ func (l *Live) Absorbed(judge *analyze.Judge) { delete(l.traces, judge) }
 
 // Superseded forgets the traces of a file that will be read again.
 func (l *Live) Superseded(name string) {
-	maps.DeleteFunc(l.traces, func(judge *analyze.Judge, _ *liveTrace) bool { return judge.Trace().Source == name })
+	maps.DeleteFunc(l.traces, func(t *trace.Trace, _ *liveTrace) bool { return t.Source == name })
 	delete(l.totals, name)
 	for said, was := range l.said[name] {
 		l.said[name][said] = currency{was.rule, true}
 	}
 }
 
-func (l *Live) printNews(judge *analyze.Judge, state *liveTrace) {
+func (l *Live) printNews(state *liveTrace) {
+	if state == nil || state.changed == nil {
+		return
+	}
+	judge := state.changed
 	t := judge.Trace()
 	turns := slices.Concat(t.Revisions()[state.revisions:], t.Turns[state.closed:])
 	slices.SortFunc(turns, func(a, b *trace.Turn) int { return cmp.Compare(a.Index, b.Index) })
 	for _, turn := range slices.Compact(turns) {
-		if standing := l.print(t, judge.At(turn), state.printed[turn]); standing != nil {
-			state.printed[turn] = standing
+		if standing := l.print(t, judge.At(turn), state.printed[turn.Index]); standing != nil {
+			state.printed[turn.Index] = standing
 		} else {
-			delete(state.printed, turn)
+			delete(state.printed, turn.Index)
 		}
 	}
-	state.closed, state.revisions, state.changed = max(0, len(t.Turns)-1), len(t.Revisions()), false
+	state.closed, state.revisions, state.changed = max(0, len(t.Turns)-1), len(t.Revisions()), nil
 }
 
 // print tells how a turn's findings differ from those told before, and returns those that now stand.

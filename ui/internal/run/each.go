@@ -75,10 +75,11 @@ func (j *Job) eachOf(input inputs.Input, tell func(source.Problem), use func(*tr
 	var waiting []*trace.Trace
 	ended := map[*trace.Trace]bool{}
 	format.Read(log, j.Options, format.Hooks{
-		Join:    true,
-		Begin:   func(t *trace.Trace) { waiting = append(waiting, t) },
-		End:     func(t *trace.Trace, _ format.Extent) { ended[t] = true },
-		Problem: func(p source.Problem) { tell(input.Weigh(p)) },
+		Join:     true,
+		Begin:    func(t *trace.Trace) { waiting = append(waiting, t) },
+		End:      func(t *trace.Trace, _ format.Extent) { ended[t] = true },
+		Problem:  func(p source.Problem) { tell(input.Weigh(p)) },
+		PutAside: func(*trace.Trace, format.Extent) bool { return true },
 		Pause: func() bool {
 			for ; err == nil && len(waiting) > 0 && ended[waiting[0]]; waiting = waiting[1:] {
 				if !waiting[0].Absorbed {

@@ -114,9 +114,26 @@ func (in *reading[V]) Begin(t *trace.Trace) {
 
 func (in *reading[V]) Grow(t *trace.Trace) {
 	if in.watched {
-		in.growing[t].Update()
-		in.watcher.Grown(in.from, in.growing[t])
+		in.watcher.Grown(in.from, in.judged(t))
 	}
+}
+
+// judged brings a watched trace's findings up to date. One that was put aside is judged anew.
+func (in *reading[V]) judged(t *trace.Trace) *analyze.Judge {
+	if in.growing[t] == nil {
+		in.growing[t] = in.Judge(t)
+	}
+	in.growing[t].Update()
+	return in.growing[t]
+}
+
+func (in *reading[V]) PutAside(t *trace.Trace, extent format.Extent) bool {
+	judge := in.growing[t]
+	if judge != nil && !in.watcher.PutAside(judge, extent) {
+		return false
+	}
+	delete(in.growing, t)
+	return true
 }
 
 func (in *reading[V]) End(t *trace.Trace, extent format.Extent) {
@@ -124,13 +141,12 @@ func (in *reading[V]) End(t *trace.Trace, extent format.Extent) {
 		in.items = append(in.items, item[V]{kind: endItem, trace: t, from: in.sourceOf(t), extent: extent})
 		return
 	}
-	judge := in.growing[t]
+	judge := in.judged(t)
 	delete(in.growing, t)
 	if t.Absorbed {
 		in.watcher.Absorbed(judge)
 		return
 	}
-	judge.Update()
 	in.sink.Take(in.sink.Summarise(Ended{Judge: judge, From: in.sourceOf(t), Extent: extent, Watched: true}))
 	if problem := textProblem(t); problem != nil {
 		in.Problem(*problem)

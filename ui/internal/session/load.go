@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
@@ -47,6 +48,7 @@ func (l loader) Opened(from *run.Source) {
 }
 
 func (l loader) Grown(from *run.Source, judge *analyze.Judge) {
+	l.takeUp(judge)
 	if l.growing[judge] == nil {
 		e := &entry{from: from, judge: judge}
 		l.entries = append(l.entries, e)
@@ -95,6 +97,7 @@ func (l loader) Take(summary run.Summary[*ended]) {
 
 // entryFor also says whether the trace is worth holding: it is the first, or on the screen, or there is room.
 func (l loader) entryFor(done run.Ended) (e *entry, keep bool) {
+	l.takeUp(done.Judge)
 	g := l.growing[done.Judge]
 	if g == nil {
 		e = &entry{from: done.From}
@@ -156,6 +159,7 @@ func (s *Session) forget(name string) {
 		return e.from.Name == name
 	})
 	maps.DeleteFunc(s.growing, func(_ *analyze.Judge, g *growth) bool { return g.entry.from.Name == name })
+	maps.DeleteFunc(s.aside, func(_ *trace.Trace, e *entry) bool { return e.from.Name == name })
 	isOfFile := func(p source.Problem) bool { return p.Source == name }
 	s.problems, s.skipped = slices.DeleteFunc(slices.Clone(s.problems), isOfFile), slices.DeleteFunc(slices.Clone(s.skipped), isOfFile)
 	s.others = slices.DeleteFunc(slices.Clone(s.others), func(l Line) bool { return l.Source == name })

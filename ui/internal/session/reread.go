@@ -167,7 +167,12 @@ func (f *Fetch) reread(ctx context.Context, log *source.Log, e *entry, nth int, 
 }
 
 func (f *Fetch) scan(ctx context.Context, log *source.Log, begin func(*trace.Trace)) {
-	format.Read(log, f.job.Options, format.Hooks{Join: true, Begin: begin, Pause: func() bool { return ctx.Err() == nil }})
+	format.Read(log, f.job.Options, format.Hooks{
+		Join:     true,
+		Begin:    begin,
+		PutAside: func(*trace.Trace, format.Extent) bool { return true },
+		Pause:    func() bool { return ctx.Err() == nil },
+	})
 }
 
 // readWhole reads a log that the session does not have open, and keeps it open if it is of use.

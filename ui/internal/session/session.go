@@ -26,7 +26,8 @@ type Session struct {
 
 	entries  []*entry
 	growing  map[*analyze.Judge]*growth
-	absorbed map[*entry]bool // to be taken out of entries at the next pause
+	absorbed map[*entry]bool         // to be taken out of entries at the next pause
+	aside    map[*trace.Trace]*entry // the open traces that wait on disk
 	profiles profiles
 	held     int      // the weight of the ended traces that are kept
 	reopened []*entry // the latest that were read again
@@ -61,7 +62,7 @@ type Line struct {
 
 // Open begins to load a job's inputs.
 func Open(job run.Job) *Session {
-	s := &Session{job: job, growing: map[*analyze.Judge]*growth{}, rewritten: map[string]int{}}
+	s := &Session{job: job, growing: map[*analyze.Judge]*growth{}, aside: map[*trace.Trace]*entry{}, rewritten: map[string]int{}}
 	s.tallies.byFile = job.Follow
 	s.begin()
 	return s

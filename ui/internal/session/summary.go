@@ -50,6 +50,7 @@ type entry struct {
 	idLength, titleEnd             int32
 	line, startLine                int32
 	calls, errors, warnings, notes int32
+	aside                          bool // the trace is open, and waits on disk
 }
 
 // growth is what is known of a trace that has not ended.
@@ -69,7 +70,7 @@ func (s *Session) Summary(i int) Summary {
 		e.take(summarise(e.judge, &g.tools), "", &s.profiles)
 	}
 	summary := Summary{
-		Profile: e.profile, Source: e.from.Name, ID: e.id(), Title: e.label[e.idLength:e.titleEnd], Growing: g != nil,
+		Profile: e.profile, Source: e.from.Name, ID: e.id(), Title: e.label[e.idLength:e.titleEnd], Growing: g != nil || e.aside,
 		Line: int(e.line), Calls: int(e.calls), Errors: int(e.errors), Warnings: int(e.warnings), Notes: int(e.notes),
 	}
 	if e.time != 0 {

@@ -32,6 +32,7 @@ type Config struct {
 	AsWritten bool
 	// Timeout is how long a call may wait for its result. Zero is for ever.
 	Timeout time.Duration
+	Limits  Limits
 }
 
 // Adviser looks at the records of one log that no format claims.
@@ -46,6 +47,7 @@ type Sink interface {
 	Whole(*trace.Trace, Extent)
 	Begin(*trace.Trace)
 	Grow(*trace.Trace)
+	PutAside(*trace.Trace, Extent) (allowed bool)
 	End(*trace.Trace, Extent)
 	Problem(source.Problem)
 	Report(line int, json string) (taken bool)

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"cmp"
+	"container/list"
 	"slices"
 
+	"github.com/crosswire-tui/crosswire/internal/spool"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/history"
@@ -12,19 +14,27 @@ import (
 
 // openConversations is the conversations that later records may add to.
 type openConversations struct {
-	list      []*openConversation // in the order in which they started
-	announced int                 // how many of list the sink knows of
-	changed   []*openConversation // since the sink was last told
-	clock     int                 // counts changes to conversations
-	swept     int                 // the clock at the last sweep
-	gap       *trace.Place        // the unreadable record just before this one
+	list    []*openConversation // those in memory
+	aside   list.List           // of the others, in the order in which they were put aside
+	fresh   []*openConversation // that the sink does not know of yet
+	changed []*openConversation // since the sink was last told
+	clock   int                 // counts changes to conversations
+	swept   int                 // the clock at the last sweep
+	gap     *trace.Place        // the unreadable record just before this one
+	lastGap int32               // the line of the latest
 }
 
 type openConversation struct {
 	*message.Conversation
+	reader    *reader
 	extent    Extent
-	idleSince int  // the clock at the last change
-	changed   bool // since the sink was last told
+	place     *list.Element // in aside
+	packed    spool.Ticket
+	number    int   // counts the conversations before it
+	toldGap   int32 // the line of the latest unreadable record that it knows of, or started after
+	unrested  bool  // it was put aside with a last turn that only Rest lets be judged
+	idleSince int   // the clock at the last change
+	changed   bool  // since the sink was last told
 	over      bool
 	awaited   int // how many of its calls have had their timeout started
 }
@@ -38,6 +48,9 @@ func (r *reader) start(format string, promises trace.Promises, at tape.Value) *o
 		Conversation: message.NewConversation(r.log, r.nameOf(at), format, promises, at),
 		extent:       extentOf(r.record),
 		idleSince:    r.open.clock,
+		reader:       r,
+		number:       r.seen.traces,
+		toldGap:      r.open.lastGap,
 	}
 	c.Trace().Rearranged = r.log.IsRearranged()
 	if r.open.gap != nil {
@@ -50,7 +63,7 @@ func (r *reader) start(format string, promises trace.Promises, at tape.Value) *o
 		c.extent.Start, c.extent.Line = origin.Offset, origin.Line
 	}
 	c.OnChange(func() { r.noteChange(c) })
-	r.open.list = append(r.open.list, c)
+	r.open.list, r.open.fresh = append(r.open.list, c), append(r.open.fresh, c)
 	r.seen.traces++
 	return c
 }
@@ -82,30 +95,48 @@ func (r *reader) noteChange(c *openConversation) {
 		c.changed = true
 		r.open.changed = append(r.open.changed, c)
 	}
+	r.open.tellGap(c)
+}
+
+// tellGap tells a conversation of the latest unreadable record, unless it knows. That is no sign of life.
+func (open *openConversations) tellGap(c *openConversation) {
+	if c.toldGap != open.lastGap {
+		c.toldGap = open.lastGap
+		t := c.Trace()
+		t.Gaps = append(t.Gaps, trace.Place{Line: open.lastGap, Message: trace.NoMessage})
+	}
 }
 
 // markGap tells the open conversations, and any that starts with the next record, that they may lack a line.
 func (open *openConversations) markGap(line int) {
 	open.gap = &trace.Place{Line: int32(line), Message: trace.NoMessage}
-	// Only the latest few are told, or a log of many conversations and many broken lines would take their product in memory.
+	open.lastGap = open.gap.Line
+	// The others learn of the latest one when they change or end, or a log of many conversations and many broken lines
+	// would take their product in memory.
 	const told = 256
 	for _, c := range open.list[max(0, len(open.list)-told):] {
+		c.toldGap = open.lastGap
 		c.Gap(*open.gap)
 	}
 }
 
 // awaitsResults reports whether the latest conversation has an open call.
 func (r *reader) awaitsResults() bool {
-	list := r.open.list
-	return len(list) > 0 && list[len(list)-1].HasOpenCall()
+	return len(r.open.list) > 0 && slices.MaxFunc(r.open.list, byStart).HasOpenCall()
 }
+
+func byStart(a, b *openConversation) int { return cmp.Compare(a.number, b.number) }
 
 // announce tells the sink of new conversations, once their first record has named them.
 func (r *reader) announce() {
-	for _, c := range r.open.list[r.open.announced:] {
+	for _, c := range r.open.fresh {
+		if !c.SharesName {
+			r.checkName(c.Trace())
+		}
 		r.sink.Begin(c.Trace())
 	}
-	r.open.announced = len(r.open.list)
+	clear(r.open.fresh)
+	r.open.fresh = r.open.fresh[:0]
 }
 
 // reportGrowth tells the sink which conversations changed since it last did.
@@ -122,56 +153,16 @@ func (r *reader) reportGrowth() {
 	r.open.changed = r.open.changed[:0]
 }
 
-// Interleaved conversations stay open while memory allows, since a log does not say when one is over.
-// Past the budget those that have been quiet longest are ended, but none that changed
-// within the last idleLimit changes, or within openIdleLimit if it waits for a result.
-const (
-	openBudget    = 12 << 20
-	idleLimit     = 20_000
-	openIdleLimit = 1_000_000
-	sweepEvery    = 16384
-)
-
-func (r *reader) sweepIfDue() {
-	open := &r.open
-	if open.clock-open.swept < max(sweepEvery, len(open.list)) {
-		return
-	}
-	open.swept = open.clock
-	weight := 0
-	for _, c := range open.list {
-		weight += c.Trace().Weight()
-	}
-	if weight <= openBudget {
-		return
-	}
-	quiet := slices.DeleteFunc(slices.Clone(open.list), func(c *openConversation) bool { return open.clock-c.idleSince <= idleLimit })
-	slices.SortFunc(quiet, func(a, b *openConversation) int { return cmp.Compare(a.idleSince, b.idleSince) })
-	for _, c := range quiet {
-		if weight <= openBudget*3/4 {
-			break
-		}
-		if open.clock-c.idleSince > openIdleLimit || !c.HasOpenCall() {
-			c.over = true
-			weight -= c.Trace().Weight()
-		}
-	}
-	r.endWhere(func(c *openConversation) bool { return c.over })
-}
-
 func (r *reader) Finish(done *message.Conversation) {
-	r.endWhere(func(c *openConversation) bool { return c.Conversation == done })
-}
-
-func (r *reader) endWhere(isOver func(*openConversation) bool) {
+	done.TakeUp()
 	r.announce()
-	for _, c := range r.open.list {
-		if isOver(c) {
+	for i, c := range slices.Backward(r.open.list) {
+		if c.Conversation == done {
+			r.open.list = slices.Delete(r.open.list, i, i+1)
 			r.endConversation(c)
+			return
 		}
 	}
-	r.open.list = slices.DeleteFunc(r.open.list, func(c *openConversation) bool { return c.over })
-	r.open.announced = len(r.open.list)
 }
 
 func (r *reader) endConversation(c *openConversation) {
@@ -179,6 +170,7 @@ func (r *reader) endConversation(c *openConversation) {
 		c.OnEnd()
 	}
 	c.OnChange(nil)
+	r.open.tellGap(c)
 	expireByLog(c.Conversation, r.config.Timeout)
 	c.End()
 	c.over = true
@@ -195,5 +187,37 @@ func (r *reader) end() {
 			holder.Flush()
 		}
 	}
-	r.endWhere(func(*openConversation) bool { return true })
+	r.endAll()
+	r.countLost()
+}
+
+// endAll ends the conversations in the order in which they started.
+func (r *reader) endAll() {
+	r.announce()
+	all := r.open.list
+	for place := r.open.aside.Front(); place != nil; place = place.Next() {
+		all = append(all, place.Value.(*openConversation))
+	}
+	slices.SortFunc(all, byStart)
+	r.open.list = nil
+	// The sink is let judge what has come back from the disk, before more does.
+	const mostUnjudged = 512 << 10
+	unjudged := 0
+	for i, c := range all {
+		if c.Shelf != nil {
+			r.unpack(c)
+			unjudged += c.Trace().Weight()
+		}
+		r.endConversation(c)
+		all[i] = nil
+		if unjudged < mostUnjudged {
+			continue
+		}
+		unjudged = 0
+		more := r.sink.Pause()
+		r.sink.Resume()
+		if !more {
+			return
+		}
+	}
 }

@@ -73,7 +73,7 @@ func (r *reader) passTime(now time.Time) {
 	l := &r.live
 	for len(l.awaited) > 0 && !l.awaited[0].deadline.After(now) {
 		overdue := l.takeFirst()
-		if !overdue.conversation.Trace().Ended {
+		if canExpire(overdue.call) && !overdue.conversation.Trace().Ended {
 			overdue.conversation.Expire(overdue.call, r.config.Timeout)
 		}
 	}
@@ -92,6 +92,13 @@ func (r *reader) rest() {
 		}
 	}
 	r.announce()
+	for place := r.open.aside.Front(); place != nil; {
+		c := place.Value.(*openConversation)
+		place = place.Next()
+		if c.unrested {
+			c.TakeUp()
+		}
+	}
 	for _, c := range r.open.list {
 		c.Rest()
 	}

@@ -38,6 +38,7 @@ var blocks = sync.Pool{New: func() any { return new(block) }}
 // Read reads a log to its end. It reports a followed file that was rewritten, whose traces have not been ended.
 func Read(log *source.Log, config Config, sink Sink) (rewritten bool) {
 	r := newReader(log, config, sink)
+	defer r.close()
 	for b := range r.inOrder {
 		isLast := b != nil && b.err != nil
 		if isLast && errors.Is(b.err, source.ErrRewritten) {

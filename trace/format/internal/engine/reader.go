@@ -31,6 +31,8 @@ type reader struct {
 	streams  message.Streams
 	list     *hugeList
 	open     openConversations
+	shelf    shelf
+	lost     lostConversations
 	live     liveLog
 	seen     counts
 }

@@ -12,7 +12,7 @@ import (
 // What a request adds to the last one starts with the echo: the client's copy of the last response.
 
 // hasReply reports whether the last request had a response that said or called anything.
-func (th *Thread) hasReply() bool { return len(th.replied) > 0 || th.replyText != "" }
+func (th *Thread) hasReply() bool { return len(th.replied) > 0 || th.away.any || th.replyText != "" }
 
 // isEchoedBy reports whether messages start with a copy of the thread's last response.
 func (th *Thread) isEchoedBy(messages []outlineEntry) bool {

@@ -23,6 +23,7 @@ type lastExchange struct {
 	replyID    string
 	replyText  string // the start of the response's text
 	replied    []*trace.Call
+	away       repliedAway
 	arguments  map[string]uint64 // by call ID, as last resent
 	renamed    map[string]string // the response's IDs, by those that the client gave its calls
 	prefixes   []uint64          // of a snapshot: the hash of each of its starts
@@ -42,7 +43,7 @@ func (ts *Threads) continuation(o outline, key string) (*Thread, int) {
 	if th, at := ts.extended(o, key, (*Thread).isLooselyEchoedBy); th != nil {
 		return th, at
 	}
-	if th := ts.latest; th != nil && th.mayBeNamed(key) && th.isRespelledBy(o.messages) {
+	if th := cmp.Or(ts.lastNamed[key], ts.latest); th != nil && th.mayBeNamed(key) && th.inMemory().isRespelledBy(o.messages) {
 		return th, th.count - 1
 	}
 	return nil, 0
@@ -54,14 +55,41 @@ func (th *Thread) mayBeNamed(key string) bool {
 
 // extended finds a thread whose last request is the start of a history.
 func (ts *Threads) extended(o outline, key string, echoes func(*Thread, []outlineEntry) bool) (*Thread, int) {
+	named := ts.lastNamed[key]
 	for end := len(o.messages); end > 0; end-- {
-		for _, th := range ts.byHistory[o.messages[end-1].hash] {
-			if th.mayBeNamed(key) && echoes(th, o.messages[end:]) {
-				return th, end
+		hash, rest := o.messages[end-1].hash, o.messages[end:]
+		goesOn := func(th *Thread) bool {
+			if th == nil || hash == 0 || th.history != hash || !th.mayBeNamed(key) {
+				return false
 			}
+			// A history that ends here echoes nothing, which can be told without taking the thread up.
+			return (len(rest) > 0 || !th.hasReply()) && echoes(th.inMemory(), rest)
+		}
+		// Names and IDs come first, since the list of threads with one history may have dropped some.
+		if goesOn(named) {
+			return named, end
+		}
+		if th := ts.maker(rest); goesOn(th) {
+			return th, end
+		}
+		if at := slices.IndexFunc(ts.byHistory[hash], goesOn); at >= 0 {
+			return ts.byHistory[hash][at], end
 		}
 	}
 	return nil, 0
+}
+
+// maker is the thread that is known by a call of the response with which messages start, or nil.
+func (ts *Threads) maker(messages []outlineEntry) *Thread {
+	for _, m := range messages {
+		if m.role != trace.Assistant {
+			break
+		}
+		if len(m.calls) > 0 {
+			return ts.byCall[m.calls[0].ID]
+		}
+	}
+	return nil
 }
 
 // edited finds the thread of a trimmed or edited history by its call IDs. One
@@ -81,7 +109,7 @@ func (ts *Threads) edited(o outline, key string) (*Thread, int) {
 			} else if !th.hasReply() && from >= len(o.messages) {
 				continue
 			}
-			if th.mayBeNamed(key) && from <= len(o.messages) && th.isEchoedBy(o.messages[from:]) {
+			if th.mayBeNamed(key) && from <= len(o.messages) && th.inMemory().isEchoedBy(o.messages[from:]) {
 				return th, from
 			}
 		}

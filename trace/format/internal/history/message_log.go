@@ -10,9 +10,10 @@ import (
 func (ts *Threads) AddMessage(record, value tape.Value, d *message.Dialect, confidence message.Confidence) {
 	key := ts.Log.KeyOf(record)
 	th := ts.byKey[key]
-	if key == "" && ts.latest != nil && ts.latest.hasOpenReply() {
+	if key == "" && ts.latest.inMemory() != nil && ts.latest.hasOpenReply() {
 		th = ts.latest
 	}
+	th = th.inMemory()
 	if th == nil || key == "" && th.isRestartedBy(d, value) {
 		th = ts.start(d, confidence, record)
 		th.Describe(key, "")

@@ -13,14 +13,14 @@ import (
 
 // AddExchange adds a request, a response or both to the thread that they go on from.
 func (ts *Threads) AddExchange(x *message.Exchange) {
-	if x.Request.Snapshot && ts.byKey[x.ID].holds(outlineOf(x.Dialect, x.Request.History)) {
+	if x.Request.Snapshot && ts.byKey[x.ID].inMemory().holds(outlineOf(x.Dialect, x.Request.History)) {
 		return
 	}
-	th := ts.latest
+	var th *Thread
 	if x.Request.History.Exists() {
 		th = ts.addRequest(x)
-	} else if th == nil || !th.awaiting {
-		th = ts.startExchange(x)
+	} else {
+		th = ts.awaitingResponse(x)
 	}
 	th.settleDialect(x.Dialect, x.Confidence)
 	th.Describe(x.ID, x.Model)
@@ -33,9 +33,22 @@ func (ts *Threads) AddExchange(x *message.Exchange) {
 		ts.remember(th)
 	}
 	ts.latest = th
+	if name := th.Trace().ID; name != "" {
+		ts.lastNamed[name] = th
+	}
 	if x.ID != "" && (x.Request.Snapshot || x.Request.ServerHolds) {
 		ts.byKey[th.Trace().ID] = th
 	}
+}
+
+// awaitingResponse is the thread of a response that is logged apart from its request.
+func (ts *Threads) awaitingResponse(x *message.Exchange) *Thread {
+	for _, th := range []*Thread{ts.lastNamed[x.ID], ts.latest} {
+		if th != nil && th.awaiting {
+			return th.inMemory()
+		}
+	}
+	return ts.startExchange(x)
 }
 
 // holds reports whether the thread has all of a history already. Lists of snapshots often start with the newest.
@@ -50,6 +63,8 @@ func (th *Thread) holds(o outline) bool {
 func (ts *Threads) startExchange(x *message.Exchange) *Thread {
 	th := ts.start(x.Dialect, x.Confidence, x.Record)
 	th.Observe(nil) // The arrival of a request tells of its whole batch, and of no one call.
+	th.Unobserved = true
+	th.SharesName = !x.Request.ServerHolds && !x.Request.Snapshot
 	return th
 }
 
@@ -68,11 +83,12 @@ func (ts *Threads) storedThread(x *message.Exchange) *Thread {
 
 func (ts *Threads) addRequest(x *message.Exchange) *Thread {
 	o := outlineOf(x.Dialect, x.Request.History)
-	th, from := ts.storedThread(x), 0
+	th, from := ts.storedThread(x).inMemory(), 0
 	if th == nil {
 		th, from = ts.continuation(o, x.ID)
 	}
 	if th == nil {
+		ts.Log.CheckNew(x.Record.Line(), o.marks(x))
 		th = ts.startExchange(x)
 		th.serverHolds = x.Request.ServerHolds
 		th.addInstructions(x.Request.System)

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -17,6 +18,10 @@ type Log interface {
 	KeyOf(record tape.Value) string
 	// TimeOf is a record's own time, or else the one that its wrapper or a logger gives.
 	TimeOf(record tape.Value) trace.Time
+	// Lose notes a mark of a conversation that a limit has put out of reach.
+	Lose(message.Mark)
+	// CheckNew is given the marks of a conversation that seems to start at a record. One that was lost is an error.
+	CheckNew(line int, marks iter.Seq[message.Mark])
 }
 
 // Threads is a log's open threads, by what a later record would repeat of them.
@@ -26,6 +31,7 @@ type Threads struct {
 	byCall     map[string]*Thread
 	byResponse map[string]*Thread
 	byKey      map[string]*Thread // by the name that the log gives
+	lastNamed  map[string]*Thread // of a request log: the thread of the last exchange with that name
 	latest     *Thread
 }
 
@@ -35,9 +41,16 @@ func (ts *Threads) start(d *message.Dialect, confidence message.Confidence, at t
 		ts.byCall = map[string]*Thread{}
 		ts.byResponse = map[string]*Thread{}
 		ts.byKey = map[string]*Thread{}
+		ts.lastNamed = map[string]*Thread{}
 	}
 	th := NewThread(ts.Log.Start(d.Name, d.Promises, at), d, confidence)
-	th.OnEnd = func() { ts.remove(th) }
+	th.Owner = th
+	th.OnEnd = func() {
+		if th.Cut {
+			ts.lose(th)
+		}
+		ts.remove(th)
+	}
 	return th
 }
 
@@ -50,6 +63,7 @@ func (ts *Threads) Take(key string) *message.Conversation {
 	if th == nil {
 		return nil
 	}
+	th.TakeUp()
 	ts.remove(th)
 	return th.Conversation
 }
@@ -61,6 +75,9 @@ func (ts *Threads) remove(th *Thread) {
 	}
 	if key := th.Trace().ID; ts.byKey[key] == th {
 		delete(ts.byKey, key)
+	}
+	if key := th.Trace().ID; ts.lastNamed[key] == th {
+		delete(ts.lastNamed, key)
 	}
 }
 
@@ -77,11 +94,15 @@ func (th *Thread) knownIDs(yield func(string) bool) {
 
 // remember indexes a thread by its last exchange.
 func (ts *Threads) remember(th *Thread) {
-	// Many runs may open with one prompt. Each is then known by its IDs, or is among the latest.
+	// Many runs may open with one prompt. Each is then known by its name or its IDs, or is among the latest.
 	const alike = 64
 	if th.history != 0 {
 		same := ts.byHistory[th.history]
-		ts.byHistory[th.history] = append(same[max(0, len(same)+1-alike):], th)
+		if len(same) == alike {
+			ts.loseIfUnmarked(same[0])
+			same = slices.Delete(same, 0, 1)
+		}
+		ts.byHistory[th.history] = append(same, th)
 	}
 	for id := range th.knownIDs {
 		ts.byCall[id] = th

@@ -10,6 +10,7 @@ import (
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
+	"github.com/crosswire-tui/crosswire/trace/internal/pack"
 )
 
 // ClaudeCode has an Anthropic message on each line, and its lines form a tree.
@@ -62,8 +63,16 @@ type claudeLine struct {
 }
 
 func (a *claudeAgent) holds(uuid tape.Value) bool {
+	a.TakeUp()
 	_, held := a.lines[idHash(uuid)]
 	return held
+}
+
+func (a *claudeAgent) Pack(c *pack.Coder) {
+	pack.Map(c, &a.lines, func(hash *uint64) { pack.Int(c, hash) }, func(line *claudeLine) { pack.Int(c, &line.prompt) })
+	if !c.Reading || a.lines == nil {
+		a.lines = map[uint64]claudeLine{}
+	}
 }
 
 func (r *claudeReader) Read(line tape.Value) engine.Outcome {
@@ -74,6 +83,7 @@ func (r *claudeReader) Read(line tape.Value) engine.Outcome {
 		return engine.Bookkeeping
 	}
 	agent := r.agentOf(line)
+	agent.TakeUp()
 	if uuid.Exists() {
 		// Resuming a session can write its history into the file again.
 		if agent.holds(uuid) {
@@ -188,6 +198,7 @@ func (r *claudeReader) agentOf(line tape.Value) *claudeAgent {
 	if agent == nil {
 		agent = r.begin(key, line)
 		if main != nil {
+			main.TakeUp()
 			main.Trace().Adopt(cmp.Or(main.Find(startedBy, false), main.taskFor(line)), agent.Trace())
 		}
 	}
@@ -199,7 +210,7 @@ func (r *claudeReader) begin(key claudeKey, line tape.Value) *claudeAgent {
 	agent := &claudeAgent{Conversation: r.host.Start("claude-code", claudePromises, line), lines: map[uint64]claudeLine{}}
 	agent.midway = line.Get("parentUuid").Exists()
 	agent.Describe(cmp.Or(key.agent, key.session), "")
-	r.agents[key] = agent
+	r.agents[key], agent.Owner = agent, agent
 	agent.OnEnd = func() {
 		delete(r.agents, key)
 		if r.latest == agent {
@@ -219,6 +230,7 @@ func (r *claudeReader) sidechainOf(main *claudeAgent, line tape.Value) *claudeAg
 		}
 	}
 	agent := r.begin(claudeKey{main.Trace().ID, line.Get("uuid").Str()}, line)
+	main.TakeUp()
 	main.sidechains = append(main.sidechains, agent)
 	main.Trace().Adopt(main.taskFor(line), agent.Trace())
 	return agent

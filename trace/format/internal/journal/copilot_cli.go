@@ -84,6 +84,7 @@ func (r *copilotReader) agentOf(line tape.Value) *message.Conversation {
 	c := r.subagents.named(startedBy, line)
 	// A background subagent begins after its call was answered.
 	if parent := cmp.Or(r.owners[startedBy], r.main.Conversation); c.Trace().Parent == nil && parent != c {
+		parent.TakeUp()
 		parent.Trace().Adopt(parent.Find(cmp.Or(line.Get("data").Get("parentToolCallId").Str(), startedBy), false), c.Trace())
 	}
 	return c
@@ -109,6 +110,7 @@ func (r *copilotReader) ownerOf(line tape.Value, id string) *message.Conversatio
 	case known && c == nil, line.Get("data").Get("isUserRequested").Bool():
 		return nil
 	case known && !c.Trace().Ended:
+		c.TakeUp()
 		return c
 	}
 	return r.agentOf(line)

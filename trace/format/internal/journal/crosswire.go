@@ -16,6 +16,7 @@ import (
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
+	"github.com/crosswire-tui/crosswire/trace/internal/pack"
 )
 
 // crosswireVersion is the newest version of our own format that this reader knows. docs/jsonl.md describes it.
@@ -64,6 +65,13 @@ type crosswireTrace struct {
 	exported bool             // its header lists the promises, so nothing is left to infer
 }
 
+func (c *crosswireTrace) Pack(coder *pack.Coder) {
+	pack.Map(coder, &c.turns, coder.Text, func(index *int32) { pack.Int(coder, index) })
+	if !coder.Reading || c.turns == nil {
+		c.turns = map[string]int32{}
+	}
+}
+
 func (r *crosswireReader) Read(line tape.Value) engine.Outcome {
 	if version, _ := line.Get("crosswire").Float(); version > crosswireVersion {
 		return engine.Malformed(fmt.Sprintf("version %v of crosswire JSONL needs a newer crosswire", version))
@@ -73,6 +81,7 @@ func (r *crosswireReader) Read(line tape.Value) engine.Outcome {
 	if c == nil || kind == "trace" {
 		c = r.begin(strings.Clone(key), line)
 	}
+	c.TakeUp()
 	place, at := message.PlaceOf(line), r.host.TimeOf(line)
 	if index, ok := line.Get("message_index").Float(); ok && index >= 0 && index < math.MaxInt32 {
 		place.Message = int32(index)
@@ -128,10 +137,15 @@ func (r *crosswireReader) begin(key string, line tape.Value) *crosswireTrace {
 		}
 	}
 	if parent := r.byID[line.Get("parent").Text()]; parent != nil && line.Has("parent") {
+		parent.TakeUp()
 		parent.Trace().Adopt(callThatStarted(t.ID, parent.Trace()), t)
 	}
 	r.open[key], r.byID[t.ID] = c, c
+	c.Owner, c.SharesName = c, line.Get("type").Str() == "trace"
 	c.OnEnd = func() {
+		if c.Cut && r.open[key] == c {
+			r.host.Lose(message.Mark{Name: key})
+		}
 		if r.open[key] == c {
 			delete(r.open, key)
 		}

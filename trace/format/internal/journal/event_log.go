@@ -164,6 +164,7 @@ func (r *eventReader) Read(record tape.Value) engine.Outcome {
 
 func (r *eventReader) conversationOf(record tape.Value, key string) *message.Conversation {
 	if c := r.conversations.open[key]; c != nil {
+		c.TakeUp()
 		return c
 	}
 	// Messages that came before the first event looked like a log of their own.

@@ -33,6 +33,7 @@ func (n *byName) named(name string, record tape.Value) *message.Conversation {
 		c = n.host.Start(n.format, n.promises, record)
 		n.keep(name, c)
 	}
+	c.TakeUp()
 	return c
 }
 
@@ -40,6 +41,7 @@ func (n *byName) keep(name string, c *message.Conversation) {
 	name = strings.Clone(name)
 	c.Describe(name, "")
 	c.OnEnd = func() { delete(n.open, name) }
+	c.Owner, c.SharesName = message.Stateless{}, false
 	n.open[name] = c
 }
 

@@ -13,18 +13,20 @@ import (
 
 // Conversation is a trace being built from messages.
 type Conversation struct {
-	*trace.Builder
-	// onEnd, if it is set, lets a reader forget the conversation when it ends.
-	OnEnd   func()
+	*trace.Builder // nil while the conversation is put aside
+	// OnEnd, if it is set, lets a reader forget the conversation when it ends.
+	OnEnd func()
+	Aside
+	trace   *trace.Trace
 	keys    int          // how many response keys have been made
 	unknown []tape.Value // the messages that could not be read, until they are taken
 }
 
 // NewConversation begins a trace of the log of that name.
 func NewConversation(store trace.Store, name, format string, promises trace.Promises, start tape.Value) *Conversation {
-	c := &Conversation{Builder: trace.NewBuilder(store)}
-
-	t := c.Trace()
+	b := trace.NewBuilder(store)
+	t := b.Trace()
+	c := &Conversation{Builder: b, trace: t}
 	t.Source, t.Format, t.Promises, t.Line = name, format, promises, start.Line()
 	return c
 }
