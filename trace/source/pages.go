@@ -10,31 +10,42 @@ const (
 	pageSize = 3 << 10
 	// pageOverlap lets a short text that starts in a page end in it too.
 	pageOverlap = 1 << 10
+	// nearby is how far a narrow page reaches past the text that it was read for.
+	nearby = 256
 )
 
-// pageCache saves a system call for each short text: those that a judge reads lie close together.
+// pageCache saves a system call for each short text: those that a judge reads mostly lie close together.
+// In a busy log they lie far apart, so a whole page that served only one place is followed by a narrow one.
 type pageCache [512]atomic.Pointer[page]
 
 type page struct {
-	start int64
-	text  string
+	start  int64
+	text   string
+	first  int64       // the offset that it was read for
+	shared atomic.Bool // it has served one that is not nearby
 }
 
 func (c *pageCache) read(file io.ReaderAt, offset int64, length int) (text string, cached bool) {
 	if c == nil || length > pageOverlap {
 		return "", false
 	}
-	start := offset - offset%pageSize
-	slot, end := &c[start/pageSize%int64(len(c))], int(offset-start)+length
+	slot := &c[offset/pageSize%int64(len(c))]
 	p := slot.Load()
-	if p == nil || p.start != start || len(p.text) < end {
-		buffer := make([]byte, pageSize+pageOverlap)
+	if p == nil || offset < p.start || offset+int64(length) > p.start+int64(len(p.text)) {
+		start, size := offset, length+nearby
+		if p == nil || p.shared.Load() || p.first/pageSize == offset/pageSize {
+			start, size = offset-offset%pageSize, pageSize+pageOverlap
+		}
+		buffer := make([]byte, size)
 		n, _ := file.ReadAt(buffer, start) // An error is met again, and reported, when the text is read alone.
-		if n < end {
+		if n < int(offset-start)+length {
 			return "", false
 		}
-		p = &page{start, frozen(buffer[:n])}
+		p = &page{start: start, text: frozen(buffer[:n]), first: offset}
 		slot.Store(p)
 	}
-	return p.text[end-length : end], true
+	if max(offset-p.first, p.first-offset) > nearby && !p.shared.Load() {
+		p.shared.Store(true)
+	}
+	return p.text[offset-p.start:][:length], true
 }
