@@ -22,13 +22,15 @@ type Limits struct {
 	Idle, SweepEvery int
 	// MostOpen is the count past which the quietest are ended, and MostHeld the weight, for those that cannot be put aside.
 	MostOpen, MostHeld int
+	// MostHeldBack is the weight of the records that a Flusher may hold back.
+	MostHeldBack int
 }
 
 // DefaultLimits are the ones that docs/performance.md states.
 var DefaultLimits = Limits{
 	Budget: 8 << 20, MostBudget: 64 << 20,
 	Idle: 10_000, SweepEvery: 8192,
-	MostOpen: 100_000, MostHeld: 256 << 20,
+	MostOpen: 100_000, MostHeld: 256 << 20, MostHeldBack: 128 << 20,
 }
 
 // shelf is where conversations are put aside.
@@ -37,6 +39,8 @@ type shelf struct {
 	coder   pack.Coder
 	takenUp int // the weight of all that records have called back
 }
+
+func (r *reader) Limits() Limits { return r.config.Limits }
 
 func (r *reader) sweepIfDue() {
 	open := &r.open

@@ -65,6 +65,7 @@ type Host interface {
 	history.Log
 	// Finish ends a conversation that the log says is over.
 	Finish(*message.Conversation)
+	Limits() Limits
 	// Prefix is the text that a logger wrote before the record being read.
 	Prefix() string
 	// Account gives the outcome of one part of a record that holds several.

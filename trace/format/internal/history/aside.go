@@ -40,7 +40,7 @@ func (th *Thread) Pack(c *pack.Coder) {
 		return
 	}
 	th.away = repliedAway{len(th.replied) > 0, th.isKnownByID()}
-	th.arguments, th.renamed, th.prefixes, th.replied, th.message = nil, nil, nil, nil, message.Message{}
+	th.arguments, th.renamed, th.prefixes, th.replied = nil, nil, nil, nil
 }
 
 func (th *Thread) isKnownByID() bool {

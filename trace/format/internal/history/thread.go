@@ -16,7 +16,7 @@ type Thread struct {
 	*message.Conversation
 	dialect    *message.Dialect
 	confidence message.Confidence
-	message    message.Message
+	message    *message.Message // a buffer, which threads may share
 	// key joins consecutive assistant messages, in dialects that count them as one.
 	key string
 	// count is the index of the next message of a log that has one to a line.
@@ -30,7 +30,7 @@ type Thread struct {
 
 // NewThread reads messages into a conversation.
 func NewThread(c *message.Conversation, d *message.Dialect, confidence message.Confidence) *Thread {
-	return &Thread{Conversation: c, dialect: d, confidence: confidence}
+	return &Thread{Conversation: c, dialect: d, confidence: confidence, message: new(message.Message)}
 }
 
 // settleDialect settles the dialect, which plain text alone does not tell.
@@ -44,14 +44,14 @@ func (th *Thread) settleDialect(d *message.Dialect, confidence message.Confidenc
 	}
 }
 
-// decode reads a message into the thread's one buffer.
+// decode reads a message into the thread's buffer.
 func (th *Thread) decode(d *message.Dialect, m tape.Value) *message.Message {
 	th.message.Reset(m)
-	d.Decode(m, &th.message)
+	d.Decode(m, th.message)
 	if th.message.Time == 0 {
 		th.message.Time = field.RecordTime(m)
 	}
-	return &th.message
+	return th.message
 }
 
 func (th *Thread) append(m *message.Message, index int) {
@@ -133,18 +133,17 @@ func (th *Thread) CloseRequest(sent bool) {
 	}
 }
 
-// spareParts saves a log of short conversations from growing a list of parts for each.
-var spareParts = sync.Pool{New: func() any { return new([]message.Part) }}
+// spareMessages saves a log of short conversations from growing a list of parts for each.
+var spareMessages = sync.Pool{New: func() any { return new(message.Message) }}
 
 // ReadWhole reads an exchange that no other record adds to, and ends its conversation.
 func ReadWhole(c *message.Conversation, x *message.Exchange) {
-	th := NewThread(c, x.Dialect, x.Confidence)
-	spare := spareParts.Get().(*[]message.Part)
-	th.message.Parts = *spare
+	spare := spareMessages.Get().(*message.Message)
+	th := &Thread{Conversation: c, dialect: x.Dialect, confidence: x.Confidence, message: spare}
 	defer func() {
-		*spare = th.message.Parts
-		clear((*spare)[:cap(*spare)])
-		spareParts.Put(spare)
+		spare.Reset(tape.Value{})
+		clear(spare.Parts[:cap(spare.Parts)])
+		spareMessages.Put(spare)
 	}()
 	th.Describe(x.ID, x.Model)
 	th.addInstructions(x.Request.System)

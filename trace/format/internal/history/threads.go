@@ -33,6 +33,8 @@ type Threads struct {
 	byKey      map[string]*Thread // by the name that the log gives
 	lastNamed  map[string]*Thread // of a request log: the thread of the last exchange with that name
 	latest     *Thread
+	// message is shared, since a buffer for each thread would keep a block of the log alive for each.
+	message message.Message
 }
 
 func (ts *Threads) start(d *message.Dialect, confidence message.Confidence, at tape.Value) *Thread {
@@ -43,7 +45,7 @@ func (ts *Threads) start(d *message.Dialect, confidence message.Confidence, at t
 		ts.byKey = map[string]*Thread{}
 		ts.lastNamed = map[string]*Thread{}
 	}
-	th := NewThread(ts.Log.Start(d.Name, d.Promises, at), d, confidence)
+	th := &Thread{Conversation: ts.Log.Start(d.Name, d.Promises, at), dialect: d, confidence: confidence, message: &ts.message}
 	th.Owner = th
 	th.OnEnd = func() {
 		if th.Cut {

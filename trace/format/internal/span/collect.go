@@ -16,6 +16,7 @@ type spanGroup struct {
 	events  map[string][]spanEvent
 	rooted  bool
 	touched int // the collector's count when the last span came
+	weight  int
 }
 
 // collector holds spans until their trace is over. It is the part of a reader that all exporters share.
@@ -25,6 +26,8 @@ type collector struct {
 	groups []*spanGroup
 	byID   map[string]*spanGroup
 	count  int
+	weight int // of its groups
+	floor  int // the weight that was left when it last made room
 }
 
 func newCollector(h engine.Host, format string) *collector {
@@ -45,8 +48,6 @@ func (c *collector) groupOf(traceID string) *spanGroup {
 
 // collect keeps a span, whose values must outlive their record.
 func (c *collector) collect(s *span) {
-	// A trace is over when this many spans have come for others, so that memory does not grow with the log.
-	const patience = 2_000
 	group := c.groupOf(s.traceID)
 	group.parents[strings.Clone(s.id)] = strings.Clone(s.parent)
 	group.rooted = group.rooted || s.parent == ""
@@ -54,9 +55,7 @@ func (c *collector) collect(s *span) {
 	if s.kind != otherSpan {
 		group.spans = append(group.spans, s)
 	}
-	if c.count%patience == 0 {
-		c.flushWhere(func(group *spanGroup) bool { return c.count-group.touched > patience })
-	}
+	c.weigh(group, s)
 }
 
 // Flush takes every trace.
@@ -77,6 +76,8 @@ func (c *collector) flushWhere(over func(*spanGroup) bool) {
 		delete(c.byID, group.name)
 		group.attachEvents()
 		c.readMessages(group)
+		c.weight -= group.weight
+		c.checkNew(group)
 		// Each turn of a chat may be a trace of its own, and resend the earlier ones.
 		session := group.session()
 		if earlier := sessions[session]; earlier != nil {

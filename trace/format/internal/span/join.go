@@ -12,7 +12,9 @@ func (c *collector) readMessages(group *spanGroup) {
 	hasMessages := false
 	for _, s := range group.spans {
 		if s.kind == modelSpan {
-			s.messages = messagesOf(c.host.Detector(), s)
+			if s.messages.isEmpty() || len(group.events) > 0 {
+				s.messages = messagesOf(c.host.Detector(), s)
+			}
 			hasMessages = hasMessages || !s.messages.isEmpty()
 		}
 	}

@@ -81,6 +81,7 @@ func (r otlpReader) readLogRecord(v tape.Value) {
 		group.spans = append(group.spans, &span{at: v, id: id, kind: modelSpan, start: start, attributes: otlpAttributes(v)})
 	}
 	group.events[id] = append(group.events[id], spanEvent{name, otlpPlain(v.Get("body")).Unfold()})
+	r.weigh(group, &span{at: v, kind: modelSpan})
 }
 
 func otlpAttributes(v tape.Value) attributes {
