@@ -245,6 +245,11 @@ func TestPuttingAsideChangesNothingInAnyFormat(t *testing.T) {
 			t.Errorf("%s: got\n%s%q\nwant\n%s%q", name, shown(got.traces), got.problems, shown(want.traces), want.problems)
 			return
 		}
+		for _, each := range slices.Concat(got.traces, want.traces) {
+			for _, turn := range each.Turns {
+				turn.Results = append([]*trace.Result{}, turn.Results...) // Empty and nil are alike.
+			}
+		}
 		for i, a := range got.traces {
 			if b := want.traces[i]; !equalMembers(a.Turns, b.Turns) || !equalMembers(a.Calls, b.Calls) || !equalMembers(a.Results, b.Results) {
 				t.Errorf("%s: trace %d differs", name, i+1)

@@ -17,6 +17,7 @@ type openConversations struct {
 	list    []*openConversation // those in memory
 	aside   list.List           // of the others, in the order in which they were put aside
 	fresh   []*openConversation // that the sink does not know of yet
+	latest  *openConversation   // to start
 	changed []*openConversation // since the sink was last told
 	clock   int                 // counts changes to conversations
 	swept   int                 // the clock at the last sweep
@@ -64,6 +65,7 @@ func (r *reader) start(format string, promises trace.Promises, at tape.Value) *o
 	}
 	c.OnChange(func() { r.noteChange(c) })
 	r.open.list, r.open.fresh = append(r.open.list, c), append(r.open.fresh, c)
+	r.open.latest = c
 	r.seen.traces++
 	return c
 }
@@ -122,6 +124,9 @@ func (open *openConversations) markGap(line int) {
 
 // awaitsResults reports whether the latest conversation has an open call.
 func (r *reader) awaitsResults() bool {
+	if r.open.latest != nil {
+		r.open.latest.Conversation.TakeUp()
+	}
 	return len(r.open.list) > 0 && slices.MaxFunc(r.open.list, byStart).HasOpenCall()
 }
 
