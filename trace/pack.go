@@ -16,7 +16,7 @@ func (b *Builder) Pack(c *pack.Coder, t *Trace) {
 		return
 	}
 	t.Turns, t.Calls, t.Results, t.Gaps, t.revisions = nil, nil, nil, nil, nil
-	t.namesakes, t.referrals, t.echoes, t.rewrites = nil, nil, nil, nil
+	t.namesakes, t.referrals, t.echoes, t.rewrites, t.runs, t.modelIDs = nil, nil, nil, nil, nil, nil
 	t.texts.held, t.texts.joined, t.texts.size = nil, nil, 0
 }
 
@@ -52,6 +52,14 @@ func (p packer) trace() {
 		p.Text(&to.Tool)
 		p.span(&to.Arguments)
 		p.place(&to.Place)
+	})
+	pack.Map(p.Coder, &t.modelIDs, p.toCall, p.Text)
+	pack.Map(p.Coder, &t.runs, p.toCall, func(run *Run) {
+		run.Trace = t // One that is joined to another trace is never packed.
+		p.place(&run.Place)
+		p.span(&run.Payload)
+		pack.Int(p.Coder, &run.Status)
+		p.Flags(&run.Inferred)
 	})
 	pack.List(p.Coder, &t.texts.held, p.Text)
 	pack.List(p.Coder, &t.texts.joined, func(pair *[2]Span) {
@@ -117,7 +125,7 @@ func (p packer) call(call *Call) {
 func (p packer) result(result *Result) {
 	p.toCall(&result.Call)
 	sharesID := result.Call != nil && result.Call.ID == result.ID
-	p.Flags(&sharesID, &result.NumericID)
+	p.Flags(&sharesID, &result.NumericID, &result.AtMost)
 	if sharesID {
 		result.ID = result.Call.ID
 	} else {

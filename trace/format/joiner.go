@@ -65,6 +65,12 @@ func (j *Joiner) Grow(t *trace.Trace) {
 	j.Sink.Grow(t)
 }
 
+// PutAside is refused once both shapes have come, since the ledger then points to the calls.
+func (j *Joiner) PutAside(t *trace.Trace, extent Extent) bool {
+	sink, isAsked := j.Sink.(AsideSink)
+	return !j.Mixed && isAsked && sink.PutAside(t, extent)
+}
+
 // End holds a trace back.
 func (j *Joiner) End(t *trace.Trace, extent Extent) {
 	delete(j.open, t)
