@@ -138,7 +138,7 @@ func (l *Live) Ended(judge *analyze.Judge) {
 }
 
 // Absorbed forgets a trace that has become part of others.
-func (l *Live) Absorbed(judge *analyze.Judge) { delete(l.traces, judge) }
+func (l *Live) Absorbed(judge *analyze.Judge) { delete(l.traces, judge.Trace()) }
 
 // Superseded forgets the traces of a file that will be read again.
 func (l *Live) Superseded(name string) {

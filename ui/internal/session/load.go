@@ -58,6 +58,7 @@ func (l loader) Grown(from *run.Source, judge *analyze.Judge) {
 
 // Absorbed takes a trace away as a rewrite of its file does, so that a screen that shows it gives way to the joined one.
 func (l loader) Absorbed(judge *analyze.Judge) {
+	l.takeUp(judge)
 	g := l.growing[judge]
 	delete(l.growing, judge)
 	g.entry.leaveProfile()
