@@ -22,7 +22,7 @@ type Journal struct {
 	ClaimsRequest func(body tape.Value) bool
 	// StartsCopy recognises the first record of an export, which is read as it was written.
 	StartsCopy func(record tape.Value) bool
-	// IsFirstHand recognises a record of our own recorder, where two that are alike were both seen.
+	// IsFirstHand recognises a reply that our own recorder saw, which may truly have come twice in one instant.
 	IsFirstHand func(record tape.Value) bool
 	// HoldsMessages marks a container of any dialect's messages.
 	HoldsMessages bool
@@ -186,6 +186,9 @@ func (r *reader) Detector() *message.Detector { return &r.detector }
 func (r *reader) Threads() *history.Threads { return &r.threads }
 
 func (r *reader) TimeOf(record tape.Value) trace.Time {
+	if s := r.stamped; s != nil && s.written != 0 && record == s.record.Value {
+		return s.written
+	}
 	if at := field.RecordTime(record); at != 0 {
 		return at
 	}

@@ -73,11 +73,12 @@ func (r *reader) checkOrder() {
 
 // head is the first blocks of a log, which wait until its direction is known.
 type head struct {
-	direction
-	blocks  []*block
-	records int // of JSON
-	size    int
-	waiting *step // the first record, which is not searched for times unless there is a second
+	direction           // by the records' own times
+	outer     direction // by their wrappers', which the export may have been ordered by
+	blocks    []*block
+	records   int // of JSON
+	size      int
+	waiting   *step // the first record, which is not searched for times unless there is a second
 }
 
 func (h *head) isEnough() bool {
@@ -94,6 +95,9 @@ func (r *reader) sample(h *head, b *block) {
 			continue
 		}
 		h.records++
+		if s.whole == nil {
+			h.outer.add(s.time)
+		}
 		if h.records == 1 && s.time == 0 {
 			h.waiting = s
 			continue
@@ -144,7 +148,7 @@ func (r *reader) inOrder(yield func(*block) bool) {
 		if deciding {
 			continue
 		}
-		if h.isBackwards() && !startsCopy(&h.blocks[0].steps[0]) {
+		if (h.isBackwards() || h.outer.isBackwards()) && !startsCopy(&h.blocks[0].steps[0]) {
 			sorting := &sorting{r.log.Sorter(), r, h.first, yield}
 			defer sorting.Close()
 			take = sorting.take

@@ -28,7 +28,8 @@ type step struct {
 	record      source.Record
 	journal     *Journal // that claims the record, if it is the first to
 	whole       *message.Conversation
-	time        trace.Time
+	written     trace.Time // the record's own RecordTime
+	time        trace.Time // that it is ordered by
 	fingerprint fingerprint
 }
 
@@ -74,10 +75,12 @@ func (r *reader) advance(b *block) {
 			r.deliver(s.whole, extentOf(&s.record))
 		default:
 			r.order.read.add(s.time)
+			r.stamped = s
 			r.claimant = s.journal
 			r.readRecord(&s.record)
 		}
 	}
+	r.stamped = nil
 	r.record = &source.Record{Offset: r.position} // The block is about to be reused.
 	if r.live.isLive {
 		r.live.restAt = time.Now().Add(restAfter)

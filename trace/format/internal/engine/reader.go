@@ -18,6 +18,7 @@ type reader struct {
 	sink     Sink
 
 	record   *source.Record // the one being read
+	stamped  *step          // that it came in
 	claimant *Journal       // of that record
 	position int64          // the end of that record
 	depth    int            // of the wrappers around the value being read

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
@@ -24,6 +25,7 @@ var seed = maphash.MakeSeed()
 // repeats is the latest records, in two generations, and how many came again.
 type repeats struct {
 	newer, older map[fingerprint]struct{}
+	latest       trace.Time
 	count        int
 	first        source.Problem // where the first one stands
 }
@@ -54,7 +56,11 @@ func (s *step) stamp() {
 		return
 	}
 	var prefix uint64
-	s.time = field.Stamp(record.Value)
+	s.written = field.RecordTime(record.Value)
+	s.time = s.written
+	if s.time == 0 {
+		s.time = field.Stamp(record.Value)
+	}
 	if s.time == 0 && record.Prefix != "" {
 		s.time, prefix = field.PrefixTime(record.Prefix), maphash.String(seed, record.Prefix)
 	}
@@ -68,7 +74,9 @@ func (r *reader) isRepeat(s *step) bool {
 	if s.fingerprint == 0 || r.order.asWritten {
 		return false
 	}
-	if !r.repeats.has(s.fingerprint) {
+	isLatest := s.time > r.repeats.latest // as most records are, and then there is no need to look
+	r.repeats.latest = max(r.repeats.latest, s.time)
+	if isLatest || !r.repeats.has(s.fingerprint) {
 		r.repeats.add(s.fingerprint)
 		return false
 	}
@@ -108,7 +116,8 @@ func (r *reader) readOnce(v tape.Value, around wrapping) bool {
 // mayRecur reports a record that can truly come twice in one instant, such as a piece of a streamed text.
 func (r *reader) mayRecur(record tape.Value) bool {
 	j, payload := r.config.journalOf(record), record.Get("payload")
-	if j != nil && j.IsFirstHand != nil && j.IsFirstHand(record) {
+	// A server may answer twice in one write. Once other lines have come twice, a shipper is the likelier cause.
+	if j != nil && j.IsFirstHand != nil && j.IsFirstHand(record) && r.repeats.count == 0 {
 		return true
 	}
 	// An agent that forks a session writes all of its history again, under one time.

@@ -23,7 +23,7 @@ var MCP = &engine.Journal{
 	ClaimsRequest: func(body tape.Value) bool { return body.Has("jsonrpc") },
 	SharesLog:     true,
 	IsFirstHand: func(record tape.Value) bool {
-		return record.Has("from") && record.Has("session_id") && record.Has("time")
+		return record.Get("from").Str() == "server" && record.Has("session_id") && record.Has("time")
 	},
 	Open: func(h engine.Host) engine.JournalReader {
 		return &mcpReader{host: h, sessions: newByName(h, "mcp", mcpPromises), others: map[mcpRequest]bool{}}
