@@ -104,12 +104,16 @@ func (t *Trace) Continue(log *Trace, turn *Turn) {
 		earlier.Passed = true
 	}
 	b := Builder{trace: t}
-	b.Turn(TurnEvent{Role: turn.Role, Text: b.Hold(log.Text(turn.Text)), Time: turn.Time, Place: Place{Line: turn.Place.Line, Message: NoMessage}})
+	place := Place{Line: turn.Place.Line, Message: NoMessage}
+	if t.texts.store == log.texts.store {
+		place.Record = turn.Place.Record // It tells which file of a rotated log the line is in.
+	}
+	b.Turn(TurnEvent{Role: turn.Role, Text: b.Hold(log.Text(turn.Text)), Time: turn.Time, Place: place})
 }
 
 // Without is a copy of an ended tool log that lacks the calls that transcripts have taken, and their results.
 func (t *Trace) Without(taken func(*Call) bool) *Trace {
-	rest := &Trace{Source: t.Source, Line: t.Line, ID: t.ID, Format: t.Format, Model: t.Model, Promises: t.Promises}
+	rest := &Trace{Source: t.Source, Line: t.Line, ID: t.ID, Format: t.Format, Model: t.Model, Promises: t.Promises, Rearranged: t.Rearranged}
 	rest.Parent, rest.Gaps, rest.Patience = t.Parent, t.Gaps, t.Patience
 	rest.Ended, rest.Joined, rest.version = true, true, 1
 	rest.texts = texts{store: t.texts.store, held: t.texts.held, joined: t.texts.joined, size: t.texts.size}

@@ -25,6 +25,14 @@ type Place struct {
 	Record Span
 }
 
+// LogName is the name of the log that holds the trace. That is Source, unless the log is rotated and the trace starts in an older file.
+func (t *Trace) LogName() string {
+	if log, named := t.texts.store.(interface{ Name() string }); named {
+		return log.Name()
+	}
+	return t.Source
+}
+
 // SourceOf is the file of a place. That is Source, unless the trace runs through a log's rotated files.
 func (t *Trace) SourceOf(place Place) string {
 	files, named := t.texts.store.(interface{ NameAt(offset int64) string })

@@ -94,7 +94,9 @@ func (in *reading[V]) flush() {
 	in.items, in.sent = make([]item[V], 0, len(items)), read
 }
 
-func (in *reading[V]) sourceOf(t *trace.Trace) *Source { return cmp.Or(in.earlier[t.Source], in.from) }
+func (in *reading[V]) sourceOf(t *trace.Trace) *Source {
+	return cmp.Or(in.earlier[t.LogName()], in.from)
+}
 
 func (in *reading[V]) Whole(t *trace.Trace, extent format.Extent) {
 	in.items = append(in.items, item[V]{kind: wholeItem, trace: t, from: in.sourceOf(t), extent: extent})

@@ -179,7 +179,7 @@ func (r *reader) prepareWhole(record *source.Record) *message.Conversation {
 	if !ok || x.Resends || r.historyRunsBackwards(&x) {
 		return nil
 	}
-	return r.whole(recordStore{record.Text, record.Offset}, &x)
+	return r.whole(recordStore{record.Text, record.Offset, r.log}, &x)
 }
 
 func (b *block) recycle() {
@@ -196,7 +196,11 @@ func (b *block) recycle() {
 type recordStore struct {
 	text   string
 	offset int64
+	log    *source.Log
 }
+
+// Name tells a trace which log it is in.
+func (s recordStore) Name() string { return s.log.Name() }
 
 func (s recordStore) Read(offset int64, length int) (string, error) {
 	return s.text[offset-s.offset:][:length], nil

@@ -47,7 +47,7 @@ func (s *side) handOverMessages() bool {
 	if len(missing) == 0 {
 		return true
 	}
-	canContinue := transcript.Ended && !transcript.removed && transcript.Source == s.Source && len(transcript.Calls) == len(s.Calls)
+	canContinue := transcript.Ended && !transcript.removed && transcript.LogName() == s.LogName() && len(transcript.Calls) == len(s.Calls)
 	if !canContinue || missing[0].Index <= last.Turn.Index {
 		return false
 	}

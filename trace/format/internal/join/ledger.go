@@ -79,7 +79,7 @@ func (l *Ledger) enter(h half) {
 			return
 		}
 	}
-	byArguments := key{source: h.Source, arguments: tape.Canonical(h.Text(h.call.Arguments))}
+	byArguments := key{source: h.LogName(), arguments: tape.Canonical(h.Text(h.call.Arguments))}
 	alike := other.alike(byArguments, h)
 	if len(alike) == 0 {
 		own.add(byArguments, h)

@@ -2,9 +2,12 @@ package detail
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
@@ -82,11 +85,11 @@ func (in *Inspector) Explain(f *analyze.Finding, width, height int) []styled.Lin
 func (in *Inspector) evidence(list []analyze.Evidence, width int, wrapped bool) []styled.Line {
 	labelWidth, lineWidth := 0, 0
 	for _, e := range list {
-		labelWidth, lineWidth = max(labelWidth, len(e.Label)), max(lineWidth, layout.Digits(int(e.Place.Line)))
+		labelWidth, lineWidth = max(labelWidth, len(e.Label)), max(lineWidth, len(in.lineOf(e)))
 	}
 	var rows []styled.Line
 	for _, e := range list {
-		name := styled.Text(fmt.Sprintf("%*d", lineWidth+1, e.Place.Line), in.Theme.Dim).Add(" │ ", in.Theme.Rule).
+		name := styled.Text(fmt.Sprintf("%*s", lineWidth+1, in.lineOf(e)), in.Theme.Dim).Add(" │ ", in.Theme.Rule).
 			Add(fmt.Sprintf("%-*s  ", labelWidth, e.Label), in.Theme.Dim)
 		text := styled.Text(e.Text, styled.Style{})
 		if !wrapped {
@@ -130,4 +133,13 @@ func (in *Inspector) stack(parts []part, width, height int) []styled.Line {
 		rows = append(append(rows, in.drawColumns(columns, markTop(columns, room-1), room)...), nil)
 	}
 	return rows
+}
+
+// lineOf is the line of some evidence, with its file if the trace started in another.
+func (in *Inspector) lineOf(e analyze.Evidence) string {
+	line := strconv.Itoa(int(e.Place.Line))
+	if name := in.Trace.SourceOf(e.Place); name != in.Trace.Source {
+		return plain.Line(filepath.Base(name)) + ":" + line
+	}
+	return line
 }
