@@ -206,7 +206,7 @@ func (s *Session) Subagent(parent *trace.Trace, call *trace.Call) *Fetch {
 	}
 	referral := parent.Referral(call)
 	at := slices.IndexFunc(s.entries, func(e *entry) bool {
-		isParent := e.from.Name == parent.Source && int(e.line) == parent.Line && e.id() == parent.ID
+		isParent := e.from.Name == parent.LogName() && int(e.line) == parent.Line && e.id() == parent.ID
 		return referral.ID != "" && e.id() == referral.ID && !isParent
 	})
 	if at >= 0 {

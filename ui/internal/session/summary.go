@@ -45,7 +45,8 @@ type entry struct {
 	from                           *run.Source
 	judge                          *analyze.Judge // nil when the trace must be read again
 	profile                        *Profile
-	label                          string // the ID, the title, and the hashes of the calls' IDs
+	olderFile                      *string // of a rotated log, if the trace starts in one
+	label                          string  // the ID, the title, and the hashes of the calls' IDs
 	time, start, end               int64
 	idLength, titleEnd             int32
 	line, startLine                int32
@@ -72,6 +73,9 @@ func (s *Session) Summary(i int) Summary {
 	summary := Summary{
 		Profile: e.profile, Source: e.from.Name, ID: e.id(), Title: e.label[e.idLength:e.titleEnd], Growing: g != nil || e.aside,
 		Line: int(e.line), Calls: int(e.calls), Errors: int(e.errors), Warnings: int(e.warnings), Notes: int(e.notes),
+	}
+	if e.olderFile != nil {
+		summary.Source = *e.olderFile
 	}
 	if e.time != 0 {
 		summary.Time = time.Unix(0, e.time).UTC()
@@ -109,6 +113,9 @@ func (e *entry) take(s Summary, hashes string, shared *profiles) {
 	e.profile.traces++
 	e.idLength, e.titleEnd = int32(len(s.ID)), int32(len(s.ID)+len(s.Title))
 	e.line, e.calls, e.errors, e.warnings, e.notes = int32(s.Line), int32(s.Calls), int32(s.Errors), int32(s.Warnings), int32(s.Notes)
+	if s.Source != e.from.Name {
+		e.olderFile = new(s.Source)
+	}
 	if !s.Time.IsZero() {
 		e.time = s.Time.UnixNano()
 	}
@@ -134,7 +141,7 @@ func summarise(judge *analyze.Judge, tools *toolSet) Summary {
 		p.Rules = append(p.Rules, rule.Name)
 	}
 	return Summary{
-		Profile: p, ID: t.ID, Title: title(t), Time: describe.Start(t), Line: t.Line, Calls: len(t.Calls),
+		Profile: p, Source: t.Source, ID: t.ID, Title: title(t), Time: describe.Start(t), Line: t.Line, Calls: len(t.Calls),
 		Errors: judge.Count(analyze.Error), Warnings: judge.Count(analyze.Warning), Notes: judge.Count(analyze.Note),
 	}
 }

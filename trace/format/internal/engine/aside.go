@@ -137,7 +137,7 @@ func (r *reader) unpack(c *openConversation) {
 	bytes, err := r.shelf.Take(&c.packed)
 	if err != nil {
 		cause := "the conversation that starts here was put aside, and could not be read back: " + err.Error()
-		r.sink.Problem(source.Problem{Source: r.log.Name(), Line: c.Trace().Line, Cause: cause})
+		r.sink.Problem(source.Problem{Source: c.Trace().Source, Line: c.Trace().Line, Cause: cause})
 		c.awaited = 0
 	}
 	c.Pack(&pack.Coder{Bytes: bytes, Reading: true})

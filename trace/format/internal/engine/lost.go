@@ -16,6 +16,7 @@ import (
 type lostConversations struct {
 	marks    *spool.Set // nil until there is one
 	resumed  int
+	lastFile string
 	lastLine int // on which one went on
 }
 
@@ -48,11 +49,11 @@ func (r *reader) CheckNew(line int, marks iter.Seq[message.Mark]) {
 
 func (r *reader) noteResumed(line int) {
 	r.lost.resumed++
-	r.lost.lastLine = line
+	r.lost.lastFile, r.lost.lastLine = r.log.NameAt(r.record.Offset), line
 	if r.lost.resumed == 1 {
 		cause := fmt.Sprintf("too many conversations at once (the limit is %d, and lower for some logs): one that had to be ended goes on here, "+
 			"so its counts and findings may be wrong; split the log by conversation", r.config.Limits.MostOpen)
-		r.sink.Problem(source.Problem{Source: r.log.Name(), Line: line, Cause: cause})
+		r.sink.Problem(source.Problem{Source: r.lost.lastFile, Line: line, Cause: cause})
 	}
 }
 
@@ -60,7 +61,7 @@ func (r *reader) noteResumed(line int) {
 func (r *reader) countLost() {
 	if r.lost.resumed > 1 {
 		cause := fmt.Sprintf("conversations were cut in two %s in all, last here", plain.Count(r.lost.resumed, "time"))
-		r.sink.Problem(source.Problem{Source: r.log.Name(), Line: r.lost.lastLine, Cause: cause})
+		r.sink.Problem(source.Problem{Source: r.lost.lastFile, Line: r.lost.lastLine, Cause: cause})
 	}
 }
 

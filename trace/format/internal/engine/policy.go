@@ -45,6 +45,7 @@ type counts struct {
 	records, traces, reports int
 	prose, broken, unknown   int
 	firstUnknown             int    // the line of the first unknown record
+	firstFile                string // its file
 	firstShape               string // and what it looks like
 }
 
@@ -95,7 +96,7 @@ func holdsCallOrResult(record tape.Value) bool {
 
 func (r *reader) countUnknown(v tape.Value) {
 	if r.seen.unknown == 0 {
-		r.seen.firstUnknown, r.seen.firstShape = v.Line(), shapeOf(v)
+		r.seen.firstUnknown, r.seen.firstFile, r.seen.firstShape = v.Line(), r.nameOf(v), shapeOf(v)
 	}
 	r.seen.unknown++
 	if r.seen.traces == 0 && r.config.Adviser != nil {
@@ -120,7 +121,8 @@ func (r *reader) summarize(failed bool) {
 	onlyBroken := seen.broken > 0 && seen.unknown == 0
 	switch {
 	case r.isLogOfConversations() && seen.unknown > 0:
-		r.Note(seen.firstUnknown, fmt.Sprintf("passed over %s of no known shape, starting with %s", plain.Count(seen.unknown, "record"), seen.firstShape))
+		cause := fmt.Sprintf("passed over %s of no known shape, starting with %s", plain.Count(seen.unknown, "record"), seen.firstShape)
+		r.sink.Problem(source.Problem{Source: seen.firstFile, Line: seen.firstUnknown, Cause: cause, Minor: true})
 	case seen.traces == 0 && !failed && !onlyBroken:
 		r.sink.Problem(r.whyNoTrace())
 	}
@@ -130,7 +132,7 @@ func (r *reader) whyNoTrace() source.Problem {
 	problem := source.Problem{Source: r.log.Name(), NotALog: true}
 	switch seen := r.seen; {
 	case seen.unknown > 0:
-		problem.Line, problem.Cause = seen.firstUnknown, r.config.NoMatch+": found "+seen.firstShape
+		problem.Source, problem.Line, problem.Cause = seen.firstFile, seen.firstUnknown, r.config.NoMatch+": found "+seen.firstShape
 		if r.config.Adviser != nil {
 			problem.Advice = r.config.Adviser.Advice()
 		}
