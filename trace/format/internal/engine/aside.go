@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crosswire-tui/crosswire/internal/heap"
 	"github.com/crosswire-tui/crosswire/internal/spool"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
@@ -76,6 +77,10 @@ func (r *reader) sweep() {
 		}
 	}
 	open.list = slices.DeleteFunc(open.list, func(c *openConversation) bool { return c.over || c.Shelf != nil })
+	const many = 10_000
+	if open.aside.Len()+len(open.list) > many {
+		heap.Loosen()
+	}
 	for open.aside.Len() > 0 && open.aside.Len()+len(open.list) > limits.MostOpen {
 		c := open.aside.Front().Value.(*openConversation)
 		r.unpack(c)
