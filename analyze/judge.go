@@ -65,6 +65,10 @@ func (j *Judge) Trace() *trace.Trace { return j.pass.trace }
 // Update judges the turns that have closed or been revised since the last update.
 func (j *Judge) Update() {
 	t := j.pass.trace
+	if t.Misread {
+		j.findings, j.counts = nil, [Error + 1]int{}
+		return
+	}
 	if j.version == t.Version() || j.ended {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 var pendingCall = &Rule{
 	Name:     "pending-call",
 	Severity: Note,
-	Summary:  "The log ends while a call is open.",
+	Summary:  "The log ends while a call is open, or leaves out its result at a compaction.",
 	Fix:      "Nothing, if the run is still going. If it died, add an error result before resuming it.",
 	check:    checkPendingCalls,
 }
@@ -20,6 +20,10 @@ func checkPendingCalls(p *pass, turn *trace.Turn) {
 		if !t.Ended || call.Status() != trace.Pending {
 			continue
 		}
+		if call.Has(trace.Compacted) {
+			reportUnlogged(p, call)
+			continue
+		}
 		p.report(Finding{Place: call.Place, Call: call}, func() Explanation {
 			return Explanation{
 				Message:  fmt.Sprintf("The log ends while %s is open.", nameCall(t, call)),
@@ -28,4 +32,18 @@ func checkPendingCalls(p *pass, turn *trace.Turn) {
 			}
 		})
 	}
+}
+
+const unloggedResult Pattern = "result not logged before a compaction"
+
+func reportUnlogged(p *pass, call *trace.Call) {
+	t := p.trace
+	p.report(Finding{Place: call.Place, Call: call, Pattern: unloggedResult}, func() Explanation {
+		return Explanation{
+			Message:  fmt.Sprintf("The result of %s was not logged before the conversation was compacted.", nameCall(t, call)),
+			Evidence: []Evidence{callEvidence(t, call)},
+			Cause:    "The agent leaves out the last result before a compaction, even when the tool ran.",
+			Fix:      "Nothing. The log cannot tell how this call ended.",
+		}
+	})
 }

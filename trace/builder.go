@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+	"sort"
 	"strings"
 	"time"
 )
@@ -248,7 +250,9 @@ func (b *Builder) Defer(call *Call, deferred bool) {
 
 // Gap records a record that could not be read, so that its absence is not blamed on the agent.
 func (b *Builder) Gap(at Place) {
-	b.trace.Gaps = append(b.trace.Gaps, at)
+	gaps := b.trace.Gaps
+	after := sort.Search(len(gaps), func(i int) bool { return gaps[i].Line > at.Line })
+	b.trace.Gaps = slices.Insert(gaps, after, at)
 	b.changed()
 }
 

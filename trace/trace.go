@@ -24,6 +24,8 @@ type Trace struct {
 	Parent *Trace
 	// Gaps are the records within the trace that could not be read.
 	Gaps []Place
+	// Misread reports that the log turned out not to be understood after the trace had begun. It is not judged.
+	Misread bool
 	// Folded reports that the trace was put together from several requests.
 	Folded bool
 	// Rearranged reports that its lines need not ascend: the log was sorted by time, or is several files. See SourceOf.
@@ -138,6 +140,7 @@ const (
 	Observed                       // its time is when it arrived in a live log, and its latency is from the arrival of its result
 	Expired                        // its Timeout is the reader's verdict, after Trace.Patience, and not the log's word
 	Unrecorded                     // the log leaves its arguments out
+	Compacted                      // it was open when its agent compacted the conversation
 )
 
 // Has reports whether the call has any of the traits.

@@ -241,6 +241,10 @@ func TestASinkThatWatchesKeepsItsTracesWhole(t *testing.T) {
 func TestPuttingAsideChangesNothingInAnyFormat(t *testing.T) {
 	compare := func(name, log string, options format.Options) {
 		got, want := readWithin(noRoom, log, options), readWithin(engine.DefaultLimits, log, options)
+		// A refused log may have shown a trace before it was put aside, which is then not judged.
+		if len(want.traces) == 0 && !slices.ContainsFunc(got.traces, func(read *trace.Trace) bool { return !read.Misread }) && len(got.problems) > 0 {
+			return
+		}
 		if shown(got.traces) != shown(want.traces) || !slices.Equal(got.problems, want.problems) {
 			t.Errorf("%s: got\n%s%q\nwant\n%s%q", name, shown(got.traces), got.problems, shown(want.traces), want.problems)
 			return

@@ -1,6 +1,9 @@
 package format
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
@@ -10,4 +13,25 @@ func ReadWithin(limits engine.Limits, log *source.Log, options Options, hooks Ho
 	config, _ := options.config()
 	config.Limits = limits
 	engine.Read(log, config, engineSink{hookSink{hooks}})
+}
+
+// WithoutEachReader switches off each reader in turn, and yields its name.
+func WithoutEachReader() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		allDialects, allJournals := dialects, journals
+		defer func() { dialects, journals = allDialects, allJournals }()
+		for i, d := range allDialects {
+			dialects = slices.Delete(slices.Clone(allDialects), i, i+1)
+			if !yield(d.Name) {
+				return
+			}
+		}
+		dialects = allDialects
+		for i, j := range allJournals {
+			journals = slices.Delete(slices.Clone(allJournals), i, i+1)
+			if !yield(j.Name) {
+				return
+			}
+		}
+	}
 }

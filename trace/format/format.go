@@ -83,7 +83,7 @@ func (o Options) config() (engine.Config, error) {
 		return c, errors.New("a map and a format cannot both be given")
 	case o.Map != nil:
 		c.Journals = []*engine.Journal{o.Map.fields.Journal()}
-		c.NoMatch = "the map matches no record"
+		c.NoMatch, c.Trusted = "the map matches no record", true
 		return c, nil
 	case o.From == "":
 		c.Dialects, c.Journals = dialects, journals

@@ -24,6 +24,7 @@ type recorder struct {
 	complain func(error)
 	wake     chan struct{}
 	done     chan struct{}
+	warn     func(line string) // nil once it has been called
 
 	mutex   sync.Mutex
 	waiting []heard
@@ -37,9 +38,9 @@ type heard struct {
 	line string
 }
 
-func newRecorder(path string, complain func(error)) *recorder {
+func newRecorder(path string, complain func(error), warn func(string)) *recorder {
 	r := &recorder{
-		session: fmt.Sprintf("tap-%d", os.Getpid()), complain: complain, wake: make(chan struct{}, 1), done: make(chan struct{}),
+		session: fmt.Sprintf("tap-%d", os.Getpid()), complain: complain, warn: warn, wake: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	go func() {
 		defer close(r.done)
@@ -108,7 +109,12 @@ func (r *recorder) appendRecords(out []byte, h heard) []byte {
 	record := func(key, json string) {
 		out = fmt.Appendf(out, `{"time":%q,"session_id":%q,"from":%q,%q:%s}`+"\n", h.at.UTC().Format(time.RFC3339Nano), r.session, h.from, key, json)
 	}
-	switch v := tape.Parse(h.line); {
+	v := tape.Parse(h.line)
+	if h.from == server && r.warn != nil && !v.Has("jsonrpc") && !v.At(0).Has("jsonrpc") {
+		r.warn(strings.TrimSpace(h.line))
+		r.warn = nil
+	}
+	switch {
 	case v.Kind() == tape.Object:
 		record("message", v.Raw())
 	case v.At(0).Exists():

@@ -24,6 +24,8 @@ type Tap struct {
 	Alias bool
 	// Complain is told of a failure to record, which never breaks the connection.
 	Complain func(error)
+	// Warn, if it is set, is told of the first line that the server writes and that is no message.
+	Warn func(line string)
 }
 
 // Run starts the server and relays until it has exited, which Server.ProcessState then tells of.
@@ -44,7 +46,7 @@ func (t *Tap) Run() error {
 	if serverOut.Close(); err != nil {
 		return err
 	}
-	log := newRecorder(t.Save, t.Complain)
+	log := newRecorder(t.Save, t.Complain, t.Warn)
 	defer log.close()
 	requests, replies := relay{from: client, log: log}, relay{from: server, log: log}
 	if t.Alias {

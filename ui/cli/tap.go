@@ -1,16 +1,21 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 
 	"github.com/spf13/cobra"
 
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace/tap"
 )
 
 func tapCommand() *cobra.Command {
 	t := tap.Tap{In: os.Stdin, Out: os.Stdout, Complain: func(err error) { complain(err.Error()) }}
+	t.Warn = func(line string) {
+		complain(fmt.Sprintf("the server wrote %q to standard output, which is for messages only: log to standard error", plain.Excerpt(line, 60)))
+	}
 	command := &cobra.Command{
 		Use:   "tap --save FILE [--alias] -- SERVER [ARG...]",
 		Short: "Record an MCP stdio connection, with real times",

@@ -127,6 +127,9 @@ func ClaimsOpenAIChat(m tape.Value) message.Confidence {
 	case !known:
 		return message.Foreign
 	case call.Get("function").Get("arguments").Kind() == tape.Object:
+		if !call.Get("id").Exists() {
+			return message.Plausible
+		}
 		return message.Likely
 	case call.Exists(), m.Get("function_call").Exists(), role == trace.Tool && m.Has("tool_call_id"):
 		return message.Certain

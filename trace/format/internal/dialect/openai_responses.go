@@ -65,7 +65,9 @@ func claimsResponsesItem(item tape.Value) message.Confidence {
 	case kind == "program" && item.Has("call_id"), kind == "compaction" && item.Has("encrypted_content"):
 		return message.Certain
 	case kind == "function_call" || kind == "custom_tool_call":
-		if item.Has("name") && (item.Has("arguments") || item.Has("input")) {
+		// Other APIs use this type too, with a plain ID and an object for arguments.
+		isForeign := item.Has("id") && !item.Has("call_id") && item.Get("arguments").Kind() == tape.Object
+		if item.Has("name") && (item.Has("arguments") || item.Has("input")) && !isForeign {
 			return message.Certain
 		}
 	case kind == "mcp_call", isBuiltInCall(kind, item):

@@ -50,6 +50,10 @@ func decodePydantic(m tape.Value, out *message.Message) {
 	for _, p := range m.Get("parts").Items() {
 		decodePydanticPart(p, out)
 	}
+	// A stream that was cancelled may stop inside its last call.
+	if last := len(out.Parts) - 1; last >= 0 && out.Parts[last].Kind == message.CallPart && m.Get("state").Str() == "interrupted" {
+		out.Parts[last].Traits |= trace.Unfinished
+	}
 }
 
 func decodePydanticPart(p tape.Value, out *message.Message) {

@@ -155,6 +155,9 @@ func (d *vercelDecoder) addInvocation(p tape.Value, tool string) {
 			d.ended = append(d.ended, len(d.Parts)-1)
 		}
 	}
+	if p.Get("providerExecuted").Bool() {
+		call.Traits |= trace.ProviderRun
+	}
 }
 
 func (d *vercelDecoder) endStep() {

@@ -30,6 +30,8 @@ type Config struct {
 	Adviser Adviser
 	// AsWritten reads every record where it stands, even if the log runs newest first or repeats it.
 	AsWritten bool
+	// Trusted reports that the user has said where the calls are, so nothing else is taken for one.
+	Trusted bool
 	// Timeout is how long a call may wait for its result. Zero is for ever.
 	Timeout time.Duration
 	Limits  Limits

@@ -71,6 +71,7 @@ func (r *reader) decideList() {
 func (r *reader) useElement(v tape.Value) {
 	if th := r.list.thread; th != nil {
 		th.AddNext(v)
+		r.countSigns(v)
 	} else {
 		r.readTopValue(v)
 	}

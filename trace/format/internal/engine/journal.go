@@ -29,7 +29,10 @@ type Journal struct {
 	// SharesLog marks records that any program may write among its own. Otherwise the log is one producer's,
 	// and an unknown record in it is taken for that producer's bookkeeping.
 	SharesLog bool
-	// Fallback marks the journal that claims almost anything, and so yields to other formats. Its reader is a MessageReader.
+	// OneEvent marks a journal whose records are one call, result or message each, so that all else in one is payload.
+	OneEvent bool
+	// Fallback marks the journal that has no mark of its own. It yields to other formats, and takes no part of a message or of an agent's log.
+	// Its reader is a MessageReader.
 	Fallback bool
 	Open     func(Host) JournalReader
 }
@@ -70,6 +73,8 @@ type Host interface {
 	Prefix() string
 	// Account gives the outcome of one part of a record that holds several.
 	Account(part tape.Value, o Outcome)
+	// Count takes the census of JSON that the reader decoded from a record's text, which the engine cannot see.
+	Count(decoded tape.Value)
 	// Note tells the user of something that hid nothing from the judge.
 	Note(line int, text string)
 	// Other shows the user a line that is part of no trace.
@@ -107,7 +112,16 @@ func (r *reader) readJournalRecord(v tape.Value) bool {
 		return false
 	}
 	r.streams.Flush()
-	r.Account(v, r.switchTo(j).Read(v))
+	r.audit.searched = r.audit.searched || v != r.record.Value
+	reader := r.switchTo(j)
+	outcome := reader.Read(v)
+	r.Account(v, outcome)
+	if _, holdsBack := reader.(Flusher); holdsBack {
+		r.audit.patient, r.audit.finder.unfolds = true, j.HoldsMessages && r.position < probation
+	}
+	if j.OneEvent && outcome == Handled {
+		r.countEvent(v)
+	}
 	return true
 }
 
@@ -121,8 +135,18 @@ func (r *reader) journalFor(v tape.Value) *Journal {
 	if v != r.record.Value {
 		j = r.config.journalOf(v)
 	}
-	if j == nil || !j.Fallback || j == last {
+	if j == nil && last != nil && last.Fallback && last.Claims(v) {
+		j = last
+	}
+	switch {
+	case j == nil || !j.Fallback:
 		return j
+	case r.inMessage && v != r.record.Value:
+		return nil
+	case j == last:
+		return j
+	case r.inAgentLog() && v.Has("type"):
+		return nil // It is a new type of that agent's records.
 	}
 	if _, confidence := r.detector.DialectOf(v); confidence == message.Certain || r.detector.DialectOfChunk(v) != nil {
 		return nil

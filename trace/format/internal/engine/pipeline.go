@@ -63,6 +63,7 @@ func (r *reader) advance(b *block) {
 	if b == nil {
 		r.passTime(time.Now())
 		r.reportGrowth()
+		r.review(atRest)
 		return
 	}
 	for i := range b.steps {
@@ -87,12 +88,14 @@ func (r *reader) advance(b *block) {
 		r.passTime(time.Now())
 	}
 	r.reportGrowth()
+	r.review(afterBlock)
 	if b.err != nil {
 		problem, failed := errors.AsType[source.Problem](b.err)
 		if failed {
 			r.sink.Problem(problem)
 		}
 		r.end()
+		r.review(atEndOfLog)
 		r.checkOrder()
 		r.tellRepeats()
 		r.summarize(failed)
@@ -176,10 +179,14 @@ func (r *reader) prepareWhole(record *source.Record) *message.Conversation {
 		return nil
 	}
 	x, ok := r.detector.ExchangeOf(v)
-	if !ok || x.Resends || r.historyRunsBackwards(&x) {
+	if !ok || x.Resends || r.historyRunsBackwards(&x) || r.isGuessed(&x) {
 		return nil
 	}
-	return r.whole(recordStore{record.Text, record.Offset, r.log}, &x)
+	c := r.whole(recordStore{record.Text, record.Offset, r.log}, &x)
+	if doubtOfWhole(v, c).cause != "" {
+		return nil
+	}
+	return c
 }
 
 func (b *block) recycle() {

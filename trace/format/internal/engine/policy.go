@@ -47,6 +47,7 @@ type counts struct {
 	firstUnknown             int    // the line of the first unknown record
 	firstFile                string // its file
 	firstShape               string // and what it looks like
+	printed                  int    // the first line of text that names a call, before any trace
 }
 
 // Account is the one policy for what readers make of records. An unknown record is an error if it may be
@@ -54,27 +55,34 @@ type counts struct {
 // in silence in an agent's own log, which has many kinds of bookkeeping, and elsewhere with a count at the end.
 func (r *reader) Account(v tape.Value, o Outcome) {
 	switch {
-	case o.kind == handledRecord, o.kind == bookkeepingRecord:
+	case o.kind == handledRecord:
+	case o.kind == bookkeepingRecord:
+		r.audit.answerFor(v)
 	case o.kind == unknownMessage:
 		r.sink.Problem(source.Problem{Source: r.nameOf(v), Line: v.Line(), Cause: whyNoMessage(v)})
 	case o.cause != "":
 		r.fail(v.Line(), o.cause)
+		r.audit.answerFor(v)
 	case r.inAgentLog():
-		if holdsCallOrResult(v) {
+		if holdsCallOrResult(v) || r.holdsUnread(v) {
 			r.fail(v.Line(), "a call or a result is in a record of an unknown type: "+shapeOf(v))
+			r.audit.answerFor(v)
 		}
 	case r.isLogOfConversations() && hasMessageKey(v):
 		r.sink.Other(v.Line(), v.Raw())
 		r.fail(v.Line(), "this record looks like part of a conversation, but is in no known shape: "+shapeOf(v))
+		r.audit.told = true
 	default:
 		r.sink.Other(v.Line(), v.Raw())
 		r.countUnknown(v)
+		r.countPassedOver(v)
 	}
 }
 
 // accountForMessages takes the unknown messages that a conversation was given. They wait there,
 // since a conversation may be built on any goroutine.
 func (r *reader) accountForMessages(c *message.Conversation) {
+	r.credit(c)
 	for _, m := range c.TakeUnknown() {
 		r.Account(m, Outcome{kind: unknownMessage})
 	}
@@ -120,6 +128,7 @@ func (r *reader) summarize(failed bool) {
 	seen := r.seen
 	onlyBroken := seen.broken > 0 && seen.unknown == 0
 	switch {
+	case r.audit.gate.state == refusing:
 	case r.isLogOfConversations() && seen.unknown > 0:
 		cause := fmt.Sprintf("passed over %s of no known shape, starting with %s", plain.Count(seen.unknown, "record"), seen.firstShape)
 		r.sink.Problem(source.Problem{Source: seen.firstFile, Line: seen.firstUnknown, Cause: cause, Minor: true})
@@ -131,6 +140,10 @@ func (r *reader) summarize(failed bool) {
 func (r *reader) whyNoTrace() source.Problem {
 	problem := source.Problem{Source: r.log.Name(), NotALog: true}
 	switch seen := r.seen; {
+	case seen.printed > 0:
+		problem.Line, problem.NotALog = seen.printed, false
+		problem.Cause = r.config.NoMatch + ": this line names a tool call, but the text around it is not JSON"
+		problem.Advice = "have the program write its messages as JSON, as with json.dumps or JSON.stringify"
 	case seen.unknown > 0:
 		problem.Source, problem.Line, problem.Cause = seen.firstFile, seen.firstUnknown, r.config.NoMatch+": found "+seen.firstShape
 		if r.config.Adviser != nil {

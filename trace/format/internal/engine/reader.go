@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -22,6 +23,8 @@ type reader struct {
 	claimant *Journal       // of that record
 	position int64          // the end of that record
 	depth    int            // of the wrappers around the value being read
+	// inMessage reports that the value being read is part of a message that no dialect knows.
+	inMessage bool
 
 	wrapping wrapping // of the value being read
 	order    logOrder
@@ -36,6 +39,7 @@ type reader struct {
 	lost     lostConversations
 	live     liveLog
 	seen     counts
+	audit    audit
 }
 
 // shapeReader reads a value if it has a certain shape, and reports whether it has.
@@ -55,7 +59,9 @@ var (
 )
 
 func newReader(log *source.Log, config Config, sink Sink) *reader {
-	r := &reader{config: config, shapes: allShapes, log: log, sink: sink}
+	r := &reader{config: config, shapes: allShapes, log: log}
+	r.audit.gate = gate{Sink: sink, inDoubt: r.audit.mayFail}
+	r.sink = &r.audit.gate
 	if config.JournalsOnly {
 		r.shapes = journalShapes
 	}
@@ -78,6 +84,7 @@ func (r *reader) readRecord(record *source.Record) {
 			r.announce()
 		}
 		r.seen.prose++
+		r.countProse(record)
 		r.sink.Other(record.Line, record.Text)
 	case source.Sketch:
 		r.Note(record.Line, "passed over JSON that has parts left out")
@@ -109,6 +116,7 @@ func (r *reader) readTopValue(v tape.Value) {
 	if !r.readValue(v) {
 		r.Account(v, Unknown)
 	}
+	r.countSigns(v)
 }
 
 // isReport spots a line of check's own jsonl output.
@@ -123,12 +131,17 @@ func (r *reader) readReport(record *source.Record) {
 
 // readValue reads JSON of any shape, and reports whether a format claimed it.
 func (r *reader) readValue(v tape.Value) bool {
-	for _, read := range r.shapes {
-		if read(r, v) {
-			return true
-		}
+	inMessage := r.inMessage
+	r.inMessage = inMessage || isLikeMessage(v)
+	claimed := slices.ContainsFunc(r.shapes, func(read shapeReader) bool { return read(r, v) })
+	if !claimed && r.inMessage && !inMessage && r.holdsUnread(v) {
+		r.audit.passedOver++
 	}
-	return false
+	r.inMessage = inMessage
+	if isDecoded := v != r.record.Value && v == v.Doc().Root(); isDecoded {
+		r.countSigns(v)
+	}
+	return claimed
 }
 
 // readChunk reads a chunk of a streamed response.
@@ -138,6 +151,7 @@ func (r *reader) readChunk(chunk tape.Value) bool {
 		return false
 	}
 	r.streams.Add(d, chunk)
+	r.audit.patient = true
 	return true
 }
 
@@ -166,12 +180,21 @@ func (r *reader) takeExchange(x *message.Exchange) {
 	if x.Time == 0 && x.Resends {
 		x.Time = r.wrapping.time
 	}
+	if x.Record != r.record.Value {
+		r.audit.searched, r.audit.pickedMessage = true, r.audit.pickedMessage || x.Reply == nil
+	}
+	if r.isGuessed(x) {
+		r.fail(x.Record.Line(), "these messages have tool calls in no known dialect: "+shapeOf(x.Record))
+		r.audit.told = true
+		return
+	}
 	// A logger prints a history again as it grows. A backtick is Markdown's, and no logger's.
 	isLogged := r.record.Prefix != "" && !strings.HasSuffix(r.record.Prefix, "`")
 	if x.Resends || isLogged {
 		r.threads.AddExchange(x)
+		r.audit.resent = append(r.audit.resent, resentHistory{x.Dialect, x.Request.History})
 	} else {
-		r.deliver(r.whole(r.log, x), extentOf(r.record))
+		r.readWhole(x)
 	}
 }
 
@@ -180,6 +203,9 @@ func (r *reader) readMessage(record tape.Value) bool {
 	for _, m := range []tape.Value{record, record.Get("message")} {
 		if d, confidence := r.detector.DialectOf(m); d != nil {
 			r.streams.Flush()
+			if record != r.record.Value {
+				r.audit.searched, r.audit.pickedMessage = true, true
+			}
 			r.threads.AddMessage(record, m, d, confidence)
 			return true
 		}

@@ -3,6 +3,7 @@ package field
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -100,4 +101,9 @@ func Chunks(body tape.Value) iter.Seq[tape.Value] {
 			}
 		}
 	}
+}
+
+// IsInterim spots a record's type, in lower case, that tells of a step between a call and its result.
+func IsInterim(kind string) bool {
+	return slices.ContainsFunc([]string{"progress", "approval", "confirm", "permission"}, func(word string) bool { return strings.Contains(kind, word) })
 }

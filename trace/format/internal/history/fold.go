@@ -140,7 +140,8 @@ func (th *Thread) compare(call *trace.Call, resent *message.Part, place trace.Pl
 		}
 		th.arguments[call.ID] = hash
 	}
-	if call.Tool != resent.Tool || !sameArguments(th.Trace().Text(call.Arguments), resent.Body.Text()) {
+	// The provider puts its output among the arguments of its own calls, and clients drop that.
+	if call.Tool != resent.Tool || !call.Has(trace.ProviderRun) && !sameArguments(th.Trace().Text(call.Arguments), resent.Body.Text()) {
 		th.Rewrite(call, trace.Rewrite{Tool: resent.Tool, Arguments: th.SpanOf(resent.Body), Place: place})
 	}
 }

@@ -29,7 +29,7 @@ var ClaudeCode = &engine.Journal{
 		case "system", "result":
 			return line.Has("subtype") && line.Has("session_id") || line.Has("parentUuid")
 		}
-		return line.Has("parentUuid")
+		return line.Has("parentUuid") && (line.Has("sessionId") || line.Has("isSidechain") || line.Has("message"))
 	},
 	Open: func(h engine.Host) engine.JournalReader {
 		return &claudeReader{host: h, agents: map[claudeKey]*claudeAgent{}}
@@ -80,7 +80,7 @@ func (r *claudeReader) Read(line tape.Value) engine.Outcome {
 	speaks := kind == "user" || kind == "assistant" || line.Get("message").Has("role")
 	compacts := kind == "system" && line.Get("subtype").Str() == "compact_boundary"
 	if !speaks && !compacts && !line.Has("parentUuid") {
-		return engine.Bookkeeping
+		return claudeSilence(kind)
 	}
 	agent := r.agentOf(line)
 	agent.TakeUp()
@@ -96,11 +96,26 @@ func (r *claudeReader) Read(line tape.Value) engine.Outcome {
 		r.readMessage(agent, line)
 	case compacts:
 		agent.started, agent.midway = true, false
+		// The result of the last call before a compaction is often not written, though the tool ran.
+		for _, call := range agent.OpenCalls() {
+			call.Traits |= trace.Compacted
+			agent.Defer(call, true)
+		}
 		agent.Say(trace.System, agent.Hold(message.Compacted), line)
 	default:
-		return engine.Bookkeeping
+		return claudeSilence(kind)
 	}
 	return engine.Handled
+}
+
+// claudeSilence is the outcome of a line in which nobody speaks. Some known ones repeat calls, or hold a subagent's.
+func claudeSilence(kind string) engine.Outcome {
+	switch kind {
+	case "system", "result", "summary", "progress", "attachment", "stream_event", "rate_limit_event",
+		"file-history-snapshot", "permission-mode", "queue-operation", "last-prompt":
+		return engine.Bookkeeping
+	}
+	return engine.Unknown
 }
 
 func (r *claudeReader) readMessage(agent *claudeAgent, line tape.Value) {

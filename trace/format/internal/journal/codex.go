@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -62,6 +63,7 @@ func (r *codexReader) Read(line tape.Value) engine.Outcome {
 		r.Describe("", payload.Get("model").Str())
 	case "compacted":
 		r.Say(trace.System, r.Hold(message.Compacted), line)
+		return engine.Bookkeeping // The rest of it is a copy of earlier items.
 	default:
 		return engine.Bookkeeping
 	}
@@ -174,7 +176,7 @@ func codexStatus(head string, output tape.Value) trace.Status {
 }
 
 func (r *codexReader) readEvent(event tape.Value) engine.Outcome {
-	switch event.Get("type").Str() {
+	switch kind := event.Get("type").Str(); kind {
 	case "exec_command_end", "patch_apply_end":
 		if field.ExitFailed(event.Get("exit_code")) || event.Get("success").Kind() == tape.False {
 			r.noteFailure(r.Find(event.Get("call_id").Str(), false))
@@ -188,9 +190,18 @@ func (r *codexReader) readEvent(event tape.Value) engine.Outcome {
 			r.prompts = r.prompts[:kept]
 		}
 	default:
-		return engine.Bookkeeping
+		if !isCodexStage(kind) {
+			return engine.Unknown
+		}
 	}
-	return engine.Handled
+	return engine.Bookkeeping
+}
+
+// isCodexStage spots the events that show the stages of a call, which has items of its own.
+func isCodexStage(kind string) bool {
+	stage := kind[strings.LastIndexByte(kind, '_')+1:]
+	isStage := slices.Contains([]string{"begin", "end", "delta", "request", "response"}, stage)
+	return isStage || slices.Contains([]string{"item_started", "item_completed", "raw_response_item", "view_image_tool_call"}, kind)
 }
 
 func (r *codexReader) noteFailure(call *trace.Call) {

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -59,20 +60,28 @@ func (r *copilotReader) Read(line tape.Value) engine.Outcome {
 		r.readResponse(line)
 	case "tool.user_requested":
 		r.owners[strings.Clone(id)] = nil
+		return engine.Bookkeeping
 	case "tool.execution_start":
-		r.readStart(line, id)
+		return r.readStart(line, id)
 	case "tool.execution_complete":
-		r.readResult(line, id)
-	case "abort":
+		return r.readResult(line, id)
+	case "abort", "session.resume":
 		r.agentOf(line).CancelOpenCalls()
 	default:
 		// Other events name a call too, but only one that ends it tells of success.
-		if data.Has("success") {
+		if data.Has("success") || !isCopilotStage(line.Get("type").Str()) {
 			return engine.Unknown
 		}
 		return engine.Bookkeeping
 	}
 	return engine.Handled
+}
+
+// isCopilotStage spots the events that tell of a call on its way, and the session's own.
+func isCopilotStage(kind string) bool {
+	family, _, _ := strings.Cut(kind, ".")
+	isFamily := slices.Contains([]string{"session", "hook", "permission", "subagent", "skill", "external_tool"}, family)
+	return isFamily || strings.HasPrefix(kind, "tool.execution_") || strings.HasSuffix(kind, "_delta")
 }
 
 func (r *copilotReader) agentOf(line tape.Value) *message.Conversation {
@@ -100,7 +109,8 @@ func (r *copilotReader) readResponse(line tape.Value) {
 		call := m.Call(request, request.Get("toolCallId").Text(), request.Get("name").Str(), request.Get("arguments"))
 		r.owners[strings.Clone(call.ID)] = c
 	}
-	c.Add(m, "")
+	// A long response comes in several messages.
+	c.Add(m, data.Get("apiCallId").Str())
 }
 
 // ownerOf is the conversation of a call, or nil for a command that the user typed.
@@ -116,10 +126,10 @@ func (r *copilotReader) ownerOf(line tape.Value, id string) *message.Conversatio
 	return r.agentOf(line)
 }
 
-func (r *copilotReader) readStart(line tape.Value, id string) {
+func (r *copilotReader) readStart(line tape.Value, id string) engine.Outcome {
 	c, data := r.ownerOf(line, id), line.Get("data")
 	if c == nil {
-		return
+		return engine.Bookkeeping
 	}
 	if call := c.Find(id, false); call == nil {
 		c.Call(trace.CallEvent{
@@ -128,13 +138,14 @@ func (r *copilotReader) readStart(line tape.Value, id string) {
 	} else if call.Result == nil {
 		c.Start(call, field.RecordTime(line))
 	}
+	return engine.Handled
 }
 
-func (r *copilotReader) readResult(line tape.Value, id string) {
+func (r *copilotReader) readResult(line tape.Value, id string) engine.Outcome {
 	c, data := r.ownerOf(line, id), line.Get("data")
 	delete(r.owners, id)
 	if c == nil {
-		return
+		return engine.Bookkeeping
 	}
 	failure := data.Get("error")
 	payload := field.First(data.Get("result").Get("content"), failure.Get("message"), failure)
@@ -148,4 +159,5 @@ func (r *copilotReader) readResult(line tape.Value, id string) {
 		ID: id, Payload: c.Span(payload), Status: status, Time: field.RecordTime(line), Place: message.PlaceOf(line),
 		Unseen: r.main.Trace().Promises.JoinedMidway && !r.prompted,
 	})
+	return engine.Handled
 }

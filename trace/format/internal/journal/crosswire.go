@@ -28,6 +28,7 @@ var Crosswire = &engine.Journal{
 	Summary:    "crosswire JSONL, from crosswire export or a harness of your own",
 	Claims:     func(line tape.Value) bool { return line.Get("crosswire").Kind() == tape.Number && line.Has("type") },
 	StartsCopy: func(line tape.Value) bool { return line.Has("promises") },
+	OneEvent:   true,
 	Open: func(h engine.Host) engine.JournalReader {
 		return &crosswireReader{host: h, open: map[string]*crosswireTrace{}, byID: map[string]*crosswireTrace{}}
 	},
@@ -42,7 +43,7 @@ var (
 	traitNames     = map[string]trace.Traits{
 		"provider-run": trace.ProviderRun, "free-text": trace.FreeText, "unfinished": trace.Unfinished, "shared-id": trace.SharedID,
 		"merged": trace.Merged, "id-optional": trace.IDOptional, "deferred": trace.Deferred, "observed": trace.Observed,
-		"expired": trace.Expired, "unrecorded": trace.Unrecorded,
+		"expired": trace.Expired, "unrecorded": trace.Unrecorded, "compacted": trace.Compacted,
 	}
 )
 

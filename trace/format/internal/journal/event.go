@@ -24,6 +24,7 @@ type event struct {
 	duration                     time.Duration
 	timed                        bool
 	isCall, isResult, inProgress bool
+	namesCall                    bool // by an ID that is a call's, or by repeating it
 }
 
 // addTo adds an event that was written at a time.

@@ -3,6 +3,7 @@ package journal
 import (
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/pyrepr"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/dialect"
@@ -17,12 +18,21 @@ var Events = &engine.Journal{
 	Summary:   "Plain event logs: a call or a result to a record, joined by ID or alias",
 	SharesLog: true,
 	Fallback:  true,
+	OneEvent:  true,
 	Claims: func(record tape.Value) bool {
-		if record.Has("tool_call_id") && record.Has("content") && !record.Has("role") {
+		if record.Has("tool_call_id") && record.Has("content") && !record.Has("role") && !record.Has("additional_kwargs") {
 			return true // The commonest record needs no closer look.
 		}
 		e := eventOf(record)
 		return e.isCall || e.isResult
+	},
+	// Any program writes a result or a status. One that names no call is an event only among others.
+	NeedsHeader: func(record tape.Value) bool {
+		if record.First("tool_call_id", "call_id", "tool_use_id", "toolCallId", "callId").Exists() {
+			return false
+		}
+		e := eventOf(record)
+		return !e.isCall && !e.namesCall
 	},
 	Open: func(h engine.Host) engine.JournalReader {
 		return &eventReader{host: h, conversations: newByName(h, "events", eventPromises)}
@@ -40,7 +50,7 @@ type eventFields struct {
 func (f *eventFields) gather(e *event) bool {
 	for key, value := range e.record.Members() {
 		switch key {
-		case "role", "messages", "jsonrpc":
+		case "role", "messages", "jsonrpc", "additional_kwargs", pyrepr.ClassKey:
 			return false
 		case "tool_call_id", "call_id", "tool_use_id", "toolCallId", "callId":
 			f.callID = value
@@ -130,7 +140,7 @@ func eventOf(record tape.Value) event {
 		e.payload = f.failure
 	}
 	e.status = status
-	e.inProgress = status == trace.Pending || strings.Contains(f.kind, "progress")
+	e.inProgress = status == trace.Pending || field.IsInterim(f.kind)
 
 	ends := e.payload.Kind() != tape.Absent || named && !e.inProgress
 	begins := !ends && (e.id != "" || isTyped)
@@ -138,6 +148,8 @@ func eventOf(record tape.Value) event {
 	isProgress := e.inProgress && !e.isCall
 	namesCall := id.Exists() || e.tool != ""
 	e.isResult = (ends || isProgress) && (namesCall || e.isBareResult())
+	isCallsID := id.Exists() && (id != f.plainID || e.tool != "" || strings.Contains(f.kind, "tool"))
+	e.namesCall = isCallsID || e.echo.Exists() && e.tool != ""
 	return e
 }
 
@@ -159,6 +171,9 @@ func (r *eventReader) Read(record tape.Value) engine.Outcome {
 	e := eventOf(record)
 	e.duration, e.timed = field.RecordDuration(record)
 	e.addTo(r.conversationOf(e.record, r.host.KeyOf(record)), r.host.TimeOf(record))
+	if e.inProgress {
+		return engine.Bookkeeping
+	}
 	return engine.Handled
 }
 

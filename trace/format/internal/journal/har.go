@@ -35,6 +35,7 @@ func (r harReader) Read(record tape.Value) engine.Outcome {
 	slices.SortStableFunc(entries, func(a, b tape.Value) int { return cmp.Compare(harStart(a), harStart(b)) })
 	for _, entry := range entries {
 		r.readEntry(entry)
+		r.host.Account(entry, engine.Bookkeeping) // Its bodies have been counted, and the rest is an envelope.
 	}
 	return engine.Handled
 }
@@ -57,12 +58,18 @@ func (r harReader) readEntry(entry tape.Value) {
 	isForModel := r.host.Detector().ReadRequest(&x, body)
 	switch {
 	case isForModel:
-		r.host.Detector().ReadResponse(&x, r.responseOf(entry))
+		response := r.responseOf(entry)
+		r.host.Detector().ReadResponse(&x, response)
+		r.host.Count(body)
+		for chunk := range field.Chunks(response) {
+			r.host.Count(chunk)
+		}
 		x.ID, x.Model = x.Request.ID, cmp.Or(x.Model, modelInURL(endpoint))
 		r.host.Threads().AddExchange(&x)
 	case !body.Exists() || body.Raw() == `""`:
 		r.readLoneResponse(&x, entry)
 	default:
+		r.host.Count(body)
 		r.host.Account(body, outcomeOfOtherBody(body.Str()))
 	}
 }

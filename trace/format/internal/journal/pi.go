@@ -18,11 +18,10 @@ var Pi = &engine.Journal{
 	Summary: "pi session files, and pi --mode json",
 	Claims: func(line tape.Value) bool {
 		kind, m := line.Get("type").Str(), line.Get("message")
-		switch kind {
-		case "session":
+		if kind == "session" {
 			return line.Has("cwd") && line.Has("id")
-		case "tool_execution_start", "tool_execution_update", "tool_execution_end", "agent_end",
-			"model_change", "thinking_level_change", "compaction", "branch_summary", "custom", "custom_message", "label", "session_info":
+		}
+		if slices.Contains(piEvents, kind) {
 			return true
 		}
 		if !m.Has("role") {
@@ -38,6 +37,12 @@ var Pi = &engine.Journal{
 	Open: func(h engine.Host) engine.JournalReader {
 		return &piReader{current: newCurrent(h, "pi", dialect.Pi.Promises)}
 	},
+}
+
+// piEvents are the types of line, besides the header, that hold no message of their own.
+var piEvents = []string{
+	"tool_execution_start", "tool_execution_update", "tool_execution_end", "agent_end",
+	"model_change", "thinking_level_change", "compaction", "branch_summary", "custom", "custom_message", "label", "session_info",
 }
 
 func isPiMessageType(kind string) bool {
@@ -70,8 +75,10 @@ func (r *piReader) Read(line tape.Value) engine.Outcome {
 		r.readMessage(line)
 	case kind == "compaction":
 		r.Say(trace.System, r.Hold(message.Compacted), line)
-	default:
+	case isPiMessageType(kind), slices.Contains(piEvents, kind), kind == "session":
 		outcome = engine.Bookkeeping
+	default:
+		outcome = engine.Unknown
 	}
 	if line.Has("parentId") {
 		r.turnsAt[idHash(line.Get("id"))] = len(r.Trace().Turns)

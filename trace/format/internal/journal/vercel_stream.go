@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -23,7 +25,7 @@ var VercelStream = &engine.Journal{
 
 func isVercelChunk(chunk tape.Value) bool {
 	switch kind := chunk.Get("type").Str(); kind {
-	case "start-step", "finish-step", "text-start", "text-delta", "text-end", "reasoning-start", "reasoning-delta", "reasoning-end":
+	case "start-step", "finish-step", "reset-step", "text-start", "text-delta", "text-end", "reasoning-start", "reasoning-delta", "reasoning-end":
 		return true
 	case "start", "finish", "abort":
 		return chunk.Len() == 1 || chunk.Has("messageId") || chunk.Has("finishReason") || chunk.Has("messageMetadata")
@@ -71,6 +73,8 @@ func (r *vercelStreamReader) Read(chunk tape.Value) engine.Outcome {
 		} else if call := r.conversation.Find(id, false); call != nil {
 			r.conversation.Defer(call, true)
 		}
+	case "reset-step":
+		r.withdrawStep()
 	case "finish-step":
 		r.Flush()
 	case "finish", "abort":
@@ -94,6 +98,15 @@ func (r *vercelStreamReader) stepOf(chunk tape.Value) *message.Stream {
 		r.step = message.NewStream(chunk, 0)
 	}
 	return r.step
+}
+
+// withdrawStep drops what the model has said in this step. The log does hold those calls, so they are accounted for.
+func (r *vercelStreamReader) withdrawStep() {
+	if r.step != nil {
+		counted := &r.conversation.Counted
+		counted.Aliases = slices.AppendSeq(counted.Aliases, maps.Keys(r.step.ByKey))
+	}
+	r.step = nil
 }
 
 // noteCall takes a call once, however often the stream states it.

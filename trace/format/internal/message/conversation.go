@@ -20,6 +20,16 @@ type Conversation struct {
 	trace   *trace.Trace
 	keys    int          // how many response keys have been made
 	unknown []tape.Value // the messages that could not be read, until they are taken
+	Counted Counted
+}
+
+// Counted is how far the engine's census has taken a conversation into account.
+type Counted struct {
+	Turns, Calls, Results int
+	IsChecked             bool          // against the one record that holds it
+	Copies                []*trace.Call // whose IDs the log has had before
+	// Aliases are IDs that a reader has met and that no call bears, which the census has yet to take.
+	Aliases []string
 }
 
 // NewConversation begins a trace of the log of that name.
@@ -47,6 +57,23 @@ func (c *Conversation) TakeUnknown() []tape.Value {
 	unknown := c.unknown
 	c.unknown = nil
 	return unknown
+}
+
+// IsInUnknown reports that a value stands in a message that could not be read, and that has not been taken.
+func (c *Conversation) IsInUnknown(v tape.Value) bool {
+	offset, _ := v.Bounds()
+	return slices.ContainsFunc(c.unknown, func(m tape.Value) bool {
+		start, length := m.Bounds()
+		return start <= offset && offset < start+int64(length)
+	})
+}
+
+// Name gives an ID to a call that has none. One that differs from the call's own is kept as an alias.
+func (c *Conversation) Name(call *trace.Call, id string) {
+	c.Builder.Name(call, id)
+	if id != "" && id != call.ID {
+		c.Counted.Aliases = append(c.Counted.Aliases, strings.Clone(id))
+	}
 }
 
 // NewKey makes a key for a response that the log does not name.
