@@ -311,9 +311,9 @@ func (r *reader) refusal(d doubt) source.Problem {
 func (r *reader) notUnderstood(d doubt, format, shape string) source.Problem {
 	problem := source.Problem{Source: r.log.NameAt(d.at.offset), Line: d.at.line}
 	problem.Cause = fmt.Sprintf("not understood, so not judged: %s (it resembles %s; found %s)", d.cause, plain.Excerpt(format, 40), shape)
-	problem.Advice = "convert it to a format that crosswire formats lists, or name its fields with --map"
+	problem.Advice = "convert it to one of the formats that crosswire formats lists"
 	if r.config.Adviser != nil && r.audit.shape != "" {
-		problem.Advice = r.config.Adviser.Advice()
+		problem.Advice += "; or, " + r.config.Adviser.Advice()
 	}
 	return problem
 }

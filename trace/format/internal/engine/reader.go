@@ -184,8 +184,8 @@ func (r *reader) takeExchange(x *message.Exchange) {
 		r.audit.searched, r.audit.pickedMessage = true, r.audit.pickedMessage || x.Reply == nil
 	}
 	if r.isGuessed(x) {
-		r.fail(x.Record.Line(), "these messages have tool calls in no known dialect: "+shapeOf(x.Record))
-		r.audit.told = true
+		r.refuseRecord(x.Record, doubt{placeOf(x.Record), "its tool calls are in no known dialect"}, x.Dialect.Name)
+		r.open.markGap(x.Record.Line())
 		return
 	}
 	// A logger prints a history again as it grows. A backtick is Markdown's, and no logger's.

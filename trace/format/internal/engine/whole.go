@@ -22,8 +22,14 @@ func (r *reader) readWhole(x *message.Exchange) {
 		return
 	}
 	r.accountForMessages(c)
+	r.refuseRecord(x.Record, d, c.Trace().Format)
+}
+
+// refuseRecord tells of one record that is not judged, while the rest of its log is.
+func (r *reader) refuseRecord(record tape.Value, d doubt, format string) {
 	r.seen.broken++
-	r.sink.Problem(r.notUnderstood(d, c.Trace().Format, shapeOf(x.Record)))
+	r.audit.answerFor(record)
+	r.sink.Problem(r.notUnderstood(d, format, shapeOf(record)))
 }
 
 // notePicked keeps what the log's census must know of a trace that was picked out of an unknown record.
