@@ -22,6 +22,7 @@ type audit struct {
 	// searched reports that something was found only by looking inside text or an unknown record.
 	searched      bool
 	pickedMessage bool            // and that was messages, with no response around them
+	guessed       doubt           // of the first history in no known dialect
 	hasUnknown    bool            // some record was passed over
 	shape         string          // of the first record with a sign
 	format        string          // of the first trace
@@ -130,6 +131,16 @@ func (r *reader) isGuessed(x *message.Exchange) bool {
 	var f signFinder
 	f.find(x.Request.History, noSign)
 	return slices.ContainsFunc(f.signs, func(s sign) bool { return s.kind == callSign })
+}
+
+// refuseGuessed refuses such a history, and with it the log if other records may belong to its conversation.
+func (r *reader) refuseGuessed(x *message.Exchange) {
+	a, d := &r.audit, doubt{placeOf(x.Record), "its tool calls are in no known dialect"}
+	if !x.Resends {
+		r.refuseRecord(x.Record, d, x.Dialect.Name)
+	} else if a.guessed.cause == "" {
+		a.guessed, a.format = d, x.Dialect.Name
+	}
 }
 
 // holdsUnread reports whether a value has a call or a result that the readers have not found elsewhere.
@@ -277,6 +288,8 @@ func (a *audit) doubtSoFar(atEnd bool) doubt {
 		restated = a.restated
 	}
 	switch {
+	case a.guessed.cause != "":
+		return a.guessed
 	case !atEnd:
 		return a.shortfall()
 	case a.searched:

@@ -184,8 +184,7 @@ func (r *reader) takeExchange(x *message.Exchange) {
 		r.audit.searched, r.audit.pickedMessage = true, r.audit.pickedMessage || x.Reply == nil
 	}
 	if r.isGuessed(x) {
-		r.refuseRecord(x.Record, doubt{placeOf(x.Record), "its tool calls are in no known dialect"}, x.Dialect.Name)
-		r.open.markGap(x.Record.Line())
+		r.refuseGuessed(x)
 		return
 	}
 	// A logger prints a history again as it grows. A backtick is Markdown's, and no logger's.

@@ -134,6 +134,7 @@ type features struct {
 	opensResult            bool // its text is a result in tags
 	isModels               bool // is a message of the model
 	isEncoded              bool
+	isFunction             bool // by its type, as definitions are too
 	isNested               bool
 }
 
@@ -161,6 +162,9 @@ func (o *features) gather(object tape.Value) {
 			o.hasName = o.hasName || field.IsSet(value)
 		case "function":
 			o.hasName = o.hasName || field.IsSet(value.Get("name"))
+			if o.hasName && value.Has("arguments") {
+				o.said = max(o.said, callSign)
+			}
 		case "arguments", "args", "input", "parameters", "rawInput", "tool_input":
 			o.hasArguments = o.hasArguments || field.IsSet(value)
 		case "content", "result", "output", "response", "rawOutput", "error", "err":
@@ -219,7 +223,8 @@ func (o *features) noteType(value tape.Value) {
 	o.hasType = true
 	word := value.Str()
 	if word == "text" || word == "function" {
-		return // The commonest say nothing.
+		o.isFunction = word == "function"
+		return // The commonest say nothing by themselves.
 	}
 	word = strings.ToLower(word)
 	switch {
@@ -294,14 +299,14 @@ func (o *features) sign(at tape.Value) sign {
 	case s.kind != noSign:
 	case isEventOfCall:
 		s.kind, s.id = mentionSign, o.callID.Str()
-	case hasID, awaitsApproval, o.opensResult, o.namesTool && (o.hasName || o.hasOutcome):
+	case hasID, awaitsApproval, o.opensResult, o.namesTool && (o.hasName || o.hasOutcome), o.isFunction && o.hasName && o.hasOutcome:
 		s.kind = mentionSign
 	}
 	return s
 }
 
-// printedID matches a call's ID as programs print it outside JSON.
-var printedID = regexp.MustCompile(`(?i)(tool_?call_?id|tool_?use_?id|call id)[\\"']*\s*[:=][\s\\"']*[\w-]*\d`)
+// printedID matches a call's ID, or a list of calls, as programs print it outside JSON.
+var printedID = regexp.MustCompile(`(?i)(tool_?call_?id|tool_?use_?id|call id)[\\"']*\s*[:=][\s\\"']*[\w-]*\d|tool_?calls[\\"']*\s*[:=]\s*\[\s*[^\]\s]`)
 
 // printsCall spots a line of text that names a call.
 func printsCall(line string) bool {
