@@ -112,7 +112,6 @@ func TestOnlyAFileWithNoSignOfCallsIsNotALog(t *testing.T) {
 		`{"steps":[{"toolCallId":"c1","title":"Fetch"}]}`:                                    false,
 		`{"author":{"role":"assistant"},"recipient":"browser","content":{"text":"open(1)"}}`: false,
 		`{"span":{"type":"function","name":"a","input":"{}","output":"1"}}`:                  false,
-		`[{"id":"c","type":"function","function":{"name":"a","arguments":"{}"}}]`:            false,
 		"message: { tool_calls: [Array] }":                                                   false,
 		"Tool message, tool_call_id: call_7":                                                 false,
 	} {

@@ -300,7 +300,7 @@ func (a *audit) doubtSoFar(atEnd bool) doubt {
 
 // mayFail reports a log that could be refused if it ended here.
 func (a *audit) mayFail() bool {
-	return a.doubtSoFar(true).cause != "" || a.searched && a.copies > 0 || a.hasDebts()
+	return a.doubtSoFar(true).cause != "" || a.searched && (a.copies > 0 || len(a.owed) > 0) || a.hasDebts()
 }
 
 // reportLoss tells of a call or a result that a reader passed over in a record that it took.
