@@ -18,6 +18,7 @@ type Builder struct {
 	open        openCalls
 	strays      map[callKey]stray
 	tools       map[string]string
+	used        []usageOf // by the latest responses
 	turnSlab    slab[Turn]
 	callSlab    slab[Call]
 	resultSlab  slab[Result]
@@ -195,6 +196,21 @@ func (b *Builder) Settle(call *Call, outcome Status) {
 func (b *Builder) Start(call *Call, at Time) {
 	call.Time, call.Traits = at, call.Traits&^Observed
 	b.touch(call.Turn)
+}
+
+// Amend gives a call the arguments that a later record tells.
+func (b *Builder) Amend(call *Call, arguments Span) {
+	call.Arguments = arguments
+	b.touch(call.Turn)
+}
+
+// Clock says when a call ran, for logs that tell its times apart from it. The end may be unknown.
+func (b *Builder) Clock(call *Call, start, end Time) {
+	b.trace.Promises.Times = true
+	if result := call.Result; result != nil && end >= start {
+		result.Time, result.duration, result.AtMost = end, time.Duration(end-start), false
+	}
+	b.Start(call, start)
 }
 
 // Bound gives an upper bound to the latency of a result that has none.

@@ -1,6 +1,10 @@
 package trace
 
-import "github.com/crosswire-tui/crosswire/trace/internal/pack"
+import (
+	"math"
+
+	"github.com/crosswire-tui/crosswire/trace/internal/pack"
+)
 
 // Pack serves package format, which keeps quiet conversations on disk. It is not part of the supported API.
 //
@@ -148,6 +152,7 @@ func (p packer) builder(b *Builder) {
 	pack.List(p.Coder, &b.unpassed, p.toTurn)
 	pack.List(p.Coder, &b.calls.slots, func(slot *int32) { pack.Int(p.Coder, slot) })
 	pack.Int(p.Coder, &b.calls.used)
+	pack.List(p.Coder, &b.used, p.usage)
 	pack.Map(p.Coder, &b.strays, p.key, func(s *stray) {
 		p.toResult(&s.result)
 		p.toTurn(&s.turn)
@@ -160,6 +165,16 @@ func (p packer) builder(b *Builder) {
 	pack.Map(p.Coder, &open.byID, p.key, p.queue)
 	pack.Map(p.Coder, &open.byArguments, p.Text, p.queue)
 	p.Flags(&open.guessed, &b.Borrow)
+}
+
+func (p packer) usage(u *usageOf) {
+	cost := math.Float64bits(u.Cost)
+	p.Text(&u.response)
+	for _, count := range []*int64{&u.Input, &u.Output, &u.Cached} {
+		pack.Int(p.Coder, count)
+	}
+	pack.Int(p.Coder, &cost)
+	u.Cost = math.Float64frombits(cost)
 }
 
 func (p packer) queue(q **queue) {

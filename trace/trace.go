@@ -15,6 +15,7 @@ type Trace struct {
 	Format   string
 	Model    string
 	Promises Promises
+	Usage    Usage
 
 	Turns   []*Turn
 	Calls   []*Call   // in issue order

@@ -18,9 +18,18 @@ type Trace struct {
 	Model    string    `json:"model,omitempty"`
 	Time     time.Time `json:"time,omitzero"`
 	Subagent bool      `json:"subagent,omitempty"`
+	Usage    Usage     `json:"usage,omitzero"`
 	Calls    []Call    `json:"calls"`
 	Findings []Finding `json:"findings"`
 	Judged   Judged    `json:"judged"`
+}
+
+// Usage is trace.Usage.
+type Usage struct {
+	Input  int64   `json:"input_tokens"`
+	Output int64   `json:"output_tokens"`
+	Cached int64   `json:"cached_tokens"`
+	Cost   float64 `json:"cost_usd,omitempty"`
 }
 
 // Call is one call. What the log does not tell is nil.

@@ -35,8 +35,8 @@ var dialects = []*message.Dialect{
 	dialect.GenAI,
 }
 
-// journals are tried in order, and before any dialect.
-var journals = []*engine.Journal{
+// journals are tried in order, and before any dialect. Maps come first, as some producers borrow another's envelope.
+var journals = append(embeddedMaps(),
 	journal.Crosswire,
 	journal.ClaudeCode,
 	journal.Codex,
@@ -54,7 +54,7 @@ var journals = []*engine.Journal{
 	span.Phoenix,
 	journal.HAR,
 	journal.Events,
-}
+)
 
 // Info describes a format.
 type Info struct{ Name, Summary string }
@@ -77,12 +77,16 @@ const streamName = "sse"
 
 // config chooses the formats that a log may be in.
 func (o Options) config() (engine.Config, error) {
+	journals := o.Maps.among(journals)
 	c := engine.Config{AllJournals: journals, Forced: o.From, Timeout: o.Timeout, AsWritten: o.AsWritten, Limits: engine.DefaultLimits}
 	switch {
 	case o.Map != nil && o.From != "":
 		return c, errors.New("a map and a format cannot both be given")
 	case o.Map != nil:
-		c.Journals = []*engine.Journal{o.Map.fields.Journal()}
+		c.Journals = []*engine.Journal{o.Map.journal()}
+		if o.Map.described != nil {
+			c.Dialects, c.JournalsOnly = dialects, true
+		}
 		c.NoMatch, c.Trusted = "the map matches no record", true
 		return c, nil
 	case o.From == "":

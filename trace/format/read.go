@@ -15,6 +15,7 @@ import (
 type Options struct {
 	From string // a name from List
 	Map  *Map   // the fields of a format of the user's own
+	Maps *Maps  // more formats to detect
 	// Timeout is how long a call may wait for its result. Zero is for ever.
 	Timeout time.Duration
 	// AsWritten reads every record where it stands, even if the log runs newest first or repeats it.

@@ -121,7 +121,11 @@ func (f *jobFlags) emptyJob() (job run.Job, err error) {
 }
 
 func (f *jobFlags) options() (format.Options, error) {
-	options := format.Options{From: f.from, Timeout: f.timeout}
+	saved, err := savedMaps()
+	options := format.Options{From: f.from, Timeout: f.timeout, Maps: saved}
+	if err != nil {
+		return options, err
+	}
 	if f.maps != nil {
 		options.Map = new(format.Map)
 	}

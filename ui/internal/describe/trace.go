@@ -35,7 +35,7 @@ func judgedOf(judge *analyze.Judge) digest.Judged {
 func Heading(t *trace.Trace) *digest.Trace {
 	return &digest.Trace{
 		Source: t.Source, Line: t.Line, ID: t.ID, Format: t.Format, Model: t.Model, Time: Start(t),
-		Subagent: t.Parent != nil, Calls: []digest.Call{}, Findings: []digest.Finding{},
+		Subagent: t.Parent != nil, Usage: digest.Usage(t.Usage), Calls: []digest.Call{}, Findings: []digest.Finding{},
 	}
 }
 

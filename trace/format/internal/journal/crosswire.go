@@ -36,25 +36,6 @@ var Crosswire = &engine.Journal{
 
 var crosswirePromises = trace.Promises{CompletionOrder: true, Overlap: true}
 
-// The names that the format gives to the model's values. They are stored in users' files: add, but never change.
-var (
-	pairingNames   = []string{trace.ByID: "id", trace.Inferred: "inferred", trace.Guessed: "guessed", trace.Orphan: "orphan", trace.Earlier: "earlier"}
-	placementNames = []string{trace.InPlace: "", trace.BeforeCall: "before-call", trace.AfterMessage: "after-message", trace.AfterText: "after-text", trace.Apart: "apart", trace.BeforeText: "before-text"}
-	traitNames     = map[string]trace.Traits{
-		"provider-run": trace.ProviderRun, "free-text": trace.FreeText, "unfinished": trace.Unfinished, "shared-id": trace.SharedID,
-		"merged": trace.Merged, "id-optional": trace.IDOptional, "deferred": trace.Deferred, "observed": trace.Observed,
-		"expired": trace.Expired, "unrecorded": trace.Unrecorded, "compacted": trace.Compacted,
-	}
-)
-
-func promiseNames(p *trace.Promises) map[string]*bool {
-	return map[string]*bool{
-		"ids": &p.IDs, "json-arguments": &p.JSONArguments, "adjacent": &p.Adjacent, "one-message": &p.OneMessage,
-		"call-order": &p.CallOrder, "completion-order": &p.CompletionOrder, "times": &p.Times,
-		"approval-in-times": &p.ApprovalInTimes, "overlap": &p.Overlap, "joined-midway": &p.JoinedMidway, "tool-log": &p.ToolLog,
-	}
-}
-
 type crosswireReader struct {
 	host       engine.Host
 	open, byID map[string]*crosswireTrace
@@ -129,6 +110,7 @@ func (r *crosswireReader) begin(key string, line tape.Value) *crosswireTrace {
 		t.Patience, _ = field.Duration(line.Get("timeout_ms"), time.Millisecond)
 	}
 	c.Describe(key, "")
+	t.Usage, _ = field.Usage(line.Get("usage"))
 	if line.Has("promises") {
 		t.Promises, c.exported = trace.Promises{}, true
 		for _, name := range line.Get("promises").Items() {

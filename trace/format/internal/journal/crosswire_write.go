@@ -184,6 +184,9 @@ func (w *crosswireWriter) header() {
 			promised = append(promised, name)
 		}
 	}
+	if u := t.Usage; u != (trace.Usage{}) {
+		w.raw("usage", fmt.Sprintf(`{"input_tokens":%d,"output_tokens":%d,"cached_input_tokens":%d,"cost_usd":%g}`, u.Input, u.Output, u.Cached, u.Cost))
+	}
 	w.words("promises", promised)
 	w.end()
 }

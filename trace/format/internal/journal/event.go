@@ -17,6 +17,8 @@ var eventPromises = trace.Promises{CompletionOrder: true, Overlap: true, JoinedM
 // event is a record of a log that has a call, a result or both in each, whatever its fields are named.
 type event struct {
 	record                       tape.Value
+	batch                        string
+	traits                       trace.Traits
 	id, tool                     string
 	arguments, echo, payload     tape.Value
 	start, end                   tape.Value
@@ -43,7 +45,7 @@ func (e *event) addTo(c *message.Conversation, at trace.Time) {
 		c.Ran(known, trace.Run{Place: place})
 	}
 	if e.isCall {
-		call := trace.CallEvent{ID: e.id, Tool: e.tool, Arguments: c.Span(e.arguments), Time: cmp.Or(start, at), Place: place}
+		call := trace.CallEvent{ID: e.id, Tool: e.tool, Arguments: c.Span(e.arguments), Time: cmp.Or(start, at), Place: place, Key: e.batch, Traits: e.traits}
 		if e.isResult {
 			// One time for both ends tells nothing of the latency.
 			call.Time, e.echo = start, tape.Value{}

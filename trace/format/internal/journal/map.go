@@ -8,12 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/mapfile"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
@@ -37,12 +36,14 @@ const (
 
 var fieldNames = [fieldCount]string{"id", "tool", "arguments", "result", "status", "time", "duration_ms", "conversation", "role", "text"}
 
-// mappedName is the format of traces read with a Map.
-const mappedName = "map"
-
 // Map names the fields of a log that has a call, a result or both in each record.
 type Map struct {
-	paths [fieldCount][]string // in gjson's syntax; the first that exists is taken
+	paths [fieldCount][]mapfile.Path // in gjson's syntax; the first that exists is taken
+}
+
+// IsEmpty reports that no field has a path.
+func (m *Map) IsEmpty() bool {
+	return !slices.ContainsFunc(m.paths[:], func(paths []mapfile.Path) bool { return paths != nil })
 }
 
 // Set adds pairs such as "id=call.id,tool=call.name".
@@ -108,21 +109,15 @@ func (m *Map) add(name, path string) error {
 		typo, _, _ = strings.Cut(typo, "=")
 		return m.add(typo, "")
 	}
-	m.paths[f] = append(m.paths[f], path)
+	m.paths[f] = append(m.paths[f], mapfile.NewPath(path))
 	return nil
 }
 
 func (m *Map) get(record tape.Value, f mapField) tape.Value {
 	for _, path := range m.paths[f] {
-		found := gjson.Get(record.Raw(), path)
-		if !found.Exists() {
-			continue
+		if found := path.In(record); found.Kind() != tape.Absent {
+			return found
 		}
-		// What a modifier or a query made has no place in the log.
-		if v := record.Locate(record.Offset() + found.Index); v.Raw() == found.Raw {
-			return v
-		}
-		return record.Derive(cmp.Or(found.Raw, found.String()))
 	}
 	return tape.Value{}
 }
@@ -139,7 +134,7 @@ func (m *Map) eventOf(record tape.Value) event {
 		status, named = field.ErrorIf(code != 0 && !isHTTPSuccess), true
 	} else if kind := state.Kind(); kind == tape.True || kind == tape.False {
 		// A flag's name says which way it points.
-		path := strings.ToLower(m.paths[statusField][0])
+		path := strings.ToLower(m.paths[statusField][0].String())
 		meansFailure := strings.Contains(path, "err") || strings.Contains(path, "fail")
 		status, named = field.ErrorIf(state.Bool() == meansFailure), true
 	}
@@ -163,9 +158,9 @@ func (m *Map) speaker(record tape.Value) (trace.Role, bool) {
 }
 
 // Journal is the format that the map describes.
-func (m *Map) Journal() *engine.Journal {
+func (m *Map) Journal(name string) *engine.Journal {
 	return &engine.Journal{
-		Name:      mappedName,
+		Name:      name,
 		SharesLog: true,
 		Claims: func(record tape.Value) bool {
 			e := m.eventOf(record)
@@ -173,7 +168,7 @@ func (m *Map) Journal() *engine.Journal {
 			return e.isCall || e.isResult || speaks
 		},
 		Open: func(h engine.Host) engine.JournalReader {
-			return mapReader{m, h, newByName(h, mappedName, eventPromises)}
+			return mapReader{m, h, newByName(h, name, eventPromises)}
 		},
 	}
 }
@@ -187,7 +182,7 @@ type mapReader struct {
 func (r mapReader) Read(record tape.Value) engine.Outcome {
 	stamp := r.get(record, timeField)
 	at := cmp.Or(field.Time(stamp), field.PrefixTime(r.host.Prefix()))
-	if paths := r.paths[timeField]; at == 0 && len(paths) > 0 && strings.HasSuffix(strings.ToLower(paths[0]), "ms") {
+	if paths := r.paths[timeField]; at == 0 && len(paths) > 0 && strings.HasSuffix(strings.ToLower(paths[0].String()), "ms") {
 		at = field.Milliseconds(stamp)
 	}
 	c := r.conversations.named(r.get(record, conversationField).Text(), record)

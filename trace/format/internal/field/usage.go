@@ -1,0 +1,45 @@
+package field
+
+import (
+	"cmp"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
+)
+
+// Usage reads an object of token counts, by the names that providers and agents give them.
+func Usage(v tape.Value) (u trace.Usage, found bool) {
+	var apart int64 // cached tokens that the count of input leaves out
+	for key, value := range v.Members() {
+		number, _ := value.Float()
+		n := int64(number)
+		switch key {
+		case "input_tokens", "prompt_tokens", "inputTokens", "promptTokens", "promptTokenCount", "inputTokenCount",
+			"input", "inputOther", "total_input_tokens", "tokens_sent", "prompt_eval_count":
+			u.Input = cmp.Or(u.Input, n)
+		case "output_tokens", "completion_tokens", "outputTokens", "completionTokens", "candidatesTokenCount", "outputTokenCount",
+			"output", "total_output_tokens", "tokens_received", "eval_count":
+			u.Output = cmp.Or(u.Output, n)
+		case "cache_read_input_tokens", "cacheReadInputTokens", "cacheRead", "inputCacheRead", "input_tokens_cache_read", "cachedReadTokens":
+			u.Cached, apart = n, apart+n
+		case "cache_creation_input_tokens", "cacheCreationInputTokens", "cacheWriteInputTokens", "cacheWrite", "inputCacheCreation",
+			"input_tokens_cache_write", "cachedWriteTokens":
+			apart += n
+		case "cached_input_tokens", "cachedInputTokens", "cachedContentTokenCount", "cachedInputTokenCount", "total_cached_tokens", "cached":
+			u.Cached = n
+		case "prompt_tokens_details", "input_tokens_details", "input_token_details":
+			cached, _ := value.First("cached_tokens", "cache_read").Float()
+			u.Cached = cmp.Or(int64(cached), u.Cached)
+		case "cost", "total_cost", "cost_usd", "total_cost_usd", "instance_cost":
+			total, _ := value.Get("total").Float()
+			if key == "instance_cost" || u.Cost == 0 {
+				u.Cost = cmp.Or(number, total)
+			}
+		}
+	}
+	// Gateways that add Anthropic's fields to OpenAI's have counted them in the prompt already.
+	if !v.Has("prompt_tokens") {
+		u.Input += apart
+	}
+	return u, u != trace.Usage{}
+}

@@ -1,0 +1,140 @@
+package mapfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+)
+
+// Path finds a value in a record. It is in gjson's syntax, or is a literal in double quotes.
+type Path struct {
+	text    string
+	keys    []string // of a path that only names members, which needs no search of the record's text
+	literal tape.Value
+}
+
+// NewPath takes any text: one that names nothing finds nothing.
+func NewPath(text string) Path {
+	p := Path{text: text}
+	keys := strings.Split(text, ".")
+	isIndex := func(key string) bool { return strings.Trim(key, "0123456789") == "" }
+	if !strings.ContainsAny(text, `\*?#@|[{!`) && !slices.ContainsFunc(keys, isIndex) {
+		p.keys = keys
+	}
+	return p
+}
+
+func parsePath(text string) (Path, error) {
+	switch {
+	case text == "":
+		return Path{}, errors.New("a path is missing")
+	case text[0] == '"':
+		literal := tape.Parse(text)
+		if literal.Kind() != tape.String {
+			return Path{}, fmt.Errorf("%s is not a JSON string", text)
+		}
+		return Path{literal: literal}, nil
+	case strings.Count(text, "(") != strings.Count(text, ")"), strings.Count(text, "{") != strings.Count(text, "}"):
+		return Path{}, fmt.Errorf("the brackets of %s do not match", text)
+	case strings.ContainsAny(text, " =") && !strings.ContainsAny(text, `(\{@`):
+		return Path{}, fmt.Errorf(`%q is not a path: write a space in a key as "\ "`, text)
+	}
+	return NewPath(text), nil
+}
+
+func (p Path) String() string { return p.text }
+
+// In is the value at the path, or the absent Value.
+func (p Path) In(v tape.Value) tape.Value {
+	switch {
+	case p.keys != nil:
+		for _, key := range p.keys {
+			v = v.Get(key)
+		}
+		return v
+	case p.literal.Exists():
+		return v.Derive(p.literal.Raw())
+	case p.text == "@this":
+		return v
+	}
+	found := gjson.Get(v.Raw(), p.text)
+	if !found.Exists() {
+		return tape.Value{}
+	}
+	// What a modifier or a query made has no place in the log.
+	if located := v.Locate(v.Offset() + found.Index); located.Raw() == found.Raw {
+		return located
+	}
+	return v.Derive(cmp.Or(found.Raw, found.String()))
+}
+
+// Test holds if any of its lines does, and a line if all of its conditions do.
+type Test [][]condition
+
+// condition is "PATH", "!PATH", "PATH == A | B" or "PATH != A | B". A value that ends in * is a prefix.
+type condition struct {
+	path    Path
+	values  []string
+	negated bool
+}
+
+func (t *Test) add(line string) error {
+	var all []condition
+	for text := range strings.SplitSeq(line, " && ") {
+		c, err := parseCondition(strings.TrimSpace(text))
+		if err != nil {
+			return err
+		}
+		all = append(all, c)
+	}
+	*t = append(*t, all)
+	return nil
+}
+
+func parseCondition(text string) (c condition, err error) {
+	path, values, compares := strings.Cut(text, " == ")
+	if !compares {
+		path, values, c.negated = strings.Cut(text, " != ")
+		compares = c.negated
+	}
+	if compares {
+		for value := range strings.SplitSeq(values, "|") {
+			c.values = append(c.values, strings.Trim(value, ` "`))
+		}
+	} else {
+		path, c.negated = strings.CutPrefix(path, "!")
+	}
+	c.path, err = parsePath(strings.TrimSpace(path))
+	return c, err
+}
+
+// Holds is false for an empty Test.
+func (t Test) Holds(v tape.Value) bool {
+	for _, line := range t {
+		if !slices.ContainsFunc(line, func(c condition) bool { return c.matches(v) == c.negated }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c condition) matches(v tape.Value) bool {
+	found := c.path.In(v)
+	if !found.Exists() {
+		return false
+	}
+	if c.values == nil {
+		return found.Kind() != tape.False
+	}
+	text := found.Text()
+	return slices.ContainsFunc(c.values, func(value string) bool {
+		prefix, isPrefix := strings.CutSuffix(value, "*")
+		return text == value || isPrefix && strings.HasPrefix(text, prefix)
+	})
+}
