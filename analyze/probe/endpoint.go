@@ -137,7 +137,7 @@ func answerOf(response *http.Response, body string) (string, *failure) {
 	case code != http.StatusOK:
 		return "", &failure{
 			cause: response.Status + ": " + cmp.Or(parsed.Get("error").Get("message").Str(), body),
-			retry: code == http.StatusTooManyRequests || code == http.StatusRequestTimeout || code >= 500, after: retryAfter(response.Header.Get("Retry-After")),
+			retry: code == http.StatusTooManyRequests || code == http.StatusRequestTimeout || code >= 500, after: waitAskedBy(response.Header),
 			fatal: code == http.StatusUnauthorized || code == http.StatusForbidden || code == http.StatusNotFound || code/100 == 3,
 		}
 	case !said.Exists():
@@ -148,6 +148,14 @@ func answerOf(response *http.Response, body string) (string, *failure) {
 		answer += part.Get("text").Str()
 	}
 	return answer, nil
+}
+
+// waitAskedBy prefers the finer header, as OpenAI's SDKs do.
+func waitAskedBy(header http.Header) time.Duration {
+	if wait, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms"); err == nil && wait >= 0 {
+		return wait
+	}
+	return retryAfter(header.Get("Retry-After"))
 }
 
 // retryAfter reads seconds or a date, and is negative for anything else.

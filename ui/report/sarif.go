@@ -20,6 +20,7 @@ type sarifText struct {
 type sarifRule struct {
 	ID            string    `json:"id"`
 	Description   sarifText `json:"shortDescription"`
+	Full sarifText `json:"fullDescription"`
 	Help          sarifText `json:"help"`
 	Configuration struct {
 		Level string `json:"level"`
@@ -32,11 +33,17 @@ type sarifLocation struct {
 		Artifact struct {
 			URI string `json:"uri"`
 		} `json:"artifactLocation"`
-		Region struct {
-			StartLine int `json:"startLine"`
-		} `json:"region,omitzero"`
+		Region sarifRegion `json:"region,omitzero"`
 	} `json:"physicalLocation"`
 	Message sarifText `json:"message,omitzero"`
+}
+
+// sarifRegion has all four bounds, as GitHub requires. A finding knows only its line, so it marks the start of that.
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
 }
 
 // sarifResult is a result, or without a rule a notification.
@@ -60,7 +67,10 @@ func sarifPlace(name string, line int) sarifLocation {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 	}
 	var location sarifLocation
-	location.Physical.Artifact.URI, location.Physical.Region.StartLine = uri.String(), line
+	location.Physical.Artifact.URI = uri.String()
+	if line > 0 {
+		location.Physical.Region = sarifRegion{line, 1, line, 2}
+	}
 	return location
 }
 
@@ -68,6 +78,7 @@ func appendSARIFHead(out []byte) []byte {
 	var rules []sarifRule
 	for _, rule := range Rules() {
 		described := sarifRule{ID: rule.Name, Description: sarifMessage(rule.Summary), Help: sarifMessage(rule.Fix)}
+		described.Full = sarifMessage(rule.Summary + " " + rule.Fix)
 		described.Configuration.Level = rule.Severity.String()
 		rules = append(rules, described)
 	}
@@ -79,9 +90,11 @@ func appendSARIFResults(out []byte, t *digest.Trace, _ Style) []byte {
 	for i, f := range t.Findings {
 		hash := fnv.New64a()
 		fmt.Fprint(hash, t.ID, f.Rule, f.Message, f.Sentence)
+		fingerprint := fmt.Sprintf("%016x", hash.Sum64())
 		result := sarifResult{
 			Rule: f.Rule, Level: f.Severity.String(), Message: sarifMessage(advice(f, " ")), Locations: []sarifLocation{sarifPlace(cmp.Or(f.Source, t.Source), f.Line)},
-			Fingerprints: map[string]string{"crosswire/v1": fmt.Sprintf("%016x", hash.Sum64())},
+			// GitHub tracks an alert by the second alone.
+			Fingerprints: map[string]string{"crosswire/v1": fingerprint, "primaryLocationLineHash": fingerprint + ":1"},
 		}
 		for n, e := range f.Evidence {
 			related := sarifPlace(cmp.Or(e.Source, t.Source), e.Line)

@@ -1,0 +1,45 @@
+package refusal
+
+// Kinds are tried in order. The phrases are OpenAI's, Anthropic's, Bedrock's, Gemini's, Mistral's, and those of servers that copy them.
+var Kinds = []*Kind{
+	{
+		Rule:  "orphan-result",
+		Cause: "The message that made the call is gone, usually because the history was trimmed or compacted.",
+		Fix:   "Trim a history in whole batches, so that a call and its result stay or go together.",
+		phrases: []string{
+			"must be a response to a preceeding message", "must be a response to a preceding message", "not found in 'tool_calls'",
+			"No tool call found for", "found in `tool_result` blocks", "block(s) provided when previous message does not",
+			"exceeds the number of toolUse blocks", "function response turn comes immediately after",
+			"Unexpected tool call id", "Unexpected role 'tool' after role",
+		},
+	},
+	{
+		Rule:  "missing-result",
+		Cause: "A tool failed or was interrupted and nothing was sent in place of its result, or another message came before the result.",
+		Fix:   "Give every call exactly one result, straight after its batch, and an error result when the tool fails or is interrupted.",
+		phrases: []string{
+			"must be followed by tool messages", "No tool output found for", "ids were found without", "was found without a corresponding",
+			"block(s) at the beginning of this message", "Expected toolResult blocks at", "number of function response parts",
+			"Not the same number of function calls and responses", "Tool result is missing for tool call", "Tool results are missing for tool call",
+			"that do not have a corresponding ToolMessage",
+		},
+	},
+	{
+		Rule:    "duplicate-result",
+		Cause:   "The result was stored or sent twice, as when a request is retried.",
+		Fix:     "Keep one result for each call ID.",
+		phrases: []string{"must have a single result", "Duplicate value for 'tool_call_id'", "The toolResult blocks at"},
+	},
+	{
+		Rule:    "duplicate-call-id",
+		Cause:   "A response was stored twice, or a model or gateway gave several calls one ID.",
+		Fix:     "Give every call an ID of its own, and its result the same.",
+		phrases: []string{"ids must be unique", "The toolUse blocks at", "Duplicate tool call id"},
+	},
+	{
+		Rule:    "malformed-arguments",
+		Cause:   "A call's arguments are not a JSON object, as when the response was cut off or two streamed calls ran together.",
+		Fix:     "Send {} in their place, and answer the call with an error that quotes the parse error.",
+		phrases: []string{"tool_use.input: Input should be", "Failed to parse tool call arguments as JSON", "invalid function arguments json string"},
+	},
+}

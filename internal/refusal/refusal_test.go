@@ -1,0 +1,31 @@
+package refusal
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestFind(t *testing.T) {
+	for _, c := range []struct{ text, want, words string }{
+		{
+			`BadRequestError: 400 - {'error': {'message': "'tool_calls' must be followed by tool messages. No response for: call_Hq4, call_Zp9", 'param': 'messages.[6].role'}}`,
+			"missing-result, for call_Hq4, call_Zp9, at messages.6", "'tool_calls' must be followed by tool messages. No response for: call_Hq4, call_Zp9",
+		},
+		{
+			`{"error":{"message":"messages.12.content.0: unexpected ID found in ` + "`tool_result`" + ` blocks: toolu_01Wk."},"request_id":"req_8"}`,
+			"orphan-result, for toolu_01Wk, at messages.12", "messages.12.content.0: unexpected ID found in `tool_result` blocks: toolu_01Wk.",
+		},
+		{"starting\nNo tool output found for function call call_7b.\nbye", "missing-result, for call_7b", "No tool output found for function call call_7b."},
+		{`{"body":"{\"message\":\"tool_use ids must be unique\",\"code\":\"call_9x\"}"}`, "duplicate-call-id", "tool_use ids must be unique"},
+		{"Error: the following rate limit was exceeded", "", ""},
+	} {
+		got, words := "", ""
+		if r, found := Find(c.text); found {
+			_, got, _ = strings.Cut(r.Diagnosis(), "the rule ")
+			words = r.Words
+		}
+		if got != c.want || words != c.words {
+			t.Errorf("%s\n got %q, %q\nwant %q, %q", c.text, got, words, c.want, c.words)
+		}
+	}
+}
