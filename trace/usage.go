@@ -29,6 +29,9 @@ type usageOf struct {
 // Use counts a response's usage. Logs repeat it, so one of a recent response of the same name replaces that. The name may be empty.
 func (b *Builder) Use(response string, u Usage) {
 	const recent = 16
+	if u == (Usage{}) {
+		return
+	}
 	if at := slices.IndexFunc(b.used, func(earlier usageOf) bool { return earlier.response == response }); at >= 0 {
 		b.trace.Usage.add(b.used[at].Usage, -1)
 		b.used[at].Usage = u

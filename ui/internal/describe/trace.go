@@ -3,6 +3,7 @@ package describe
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -35,8 +36,15 @@ func judgedOf(judge *analyze.Judge) digest.Judged {
 func Heading(t *trace.Trace) *digest.Trace {
 	return &digest.Trace{
 		Source: t.Source, Line: t.Line, ID: t.ID, Format: t.Format, Model: t.Model, Time: Start(t),
-		Subagent: t.Parent != nil, Usage: digest.Usage(t.Usage), Calls: []digest.Call{}, Findings: []digest.Finding{},
+		Subagent: t.Parent != nil, Usage: usageOf(t), Calls: []digest.Call{}, Findings: []digest.Finding{},
 	}
+}
+
+// usageOf rounds the cost, which is a sum of floats, to a millionth of a dollar.
+func usageOf(t *trace.Trace) digest.Usage {
+	usage := digest.Usage(t.Usage)
+	usage.Cost = math.Round(usage.Cost*1e6) / 1e6
+	return usage
 }
 
 // Start is when a trace began, or the zero time.

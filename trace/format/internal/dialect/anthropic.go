@@ -89,13 +89,19 @@ func DecodeAnthropicBlock(block tape.Value, out *message.Message) {
 		if kind != "tool_use" {
 			call.Traits = trace.ProviderRun
 		}
-	case strings.HasSuffix(kind, "tool_result"):
+	case strings.HasSuffix(kind, "tool_result") && kind != "server_tool_result":
 		content := block.Get("content")
 		isServers := kind != "tool_result"
 		failed := block.Get("is_error").Bool() || isServers && isServerToolError(content)
 		result := out.Result(block, block.Get("tool_use_id").Text(), message.BlocksBody(content), field.ErrorIf(failed))
 		// A paused turn's server tool is answered in a later response, which may be all that the log holds.
 		result.Unseen = isServers
+	// LangChain's standard blocks stand among Anthropic's.
+	case kind == "server_tool_call":
+		call := out.Call(block, block.Get("id").Text(), block.Get("name").Str(), block.Get("args"))
+		call.Traits = trace.ProviderRun
+	case kind == "server_tool_result":
+		out.Result(block, block.Get("tool_call_id").Text(), message.BlocksBody(block.Get("output")), field.ErrorIf(block.Get("status").Str() == "error"))
 	default:
 		out.SayBlock(block)
 	}

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/pyrepr"
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -71,7 +72,7 @@ func addGeminiPiece(p tape.Value, s *message.Stream) {
 	if call.First("willContinue", "will_continue").Bool() {
 		key = "continued"
 	}
-	s.AddWhole(key, p, decodeGeminiPart)
+	s.AddWhole(key, p, DecodeGeminiPart)
 	if key != "" {
 		s.ByKey[key].Traits |= trace.Unrecorded
 	}
@@ -96,18 +97,20 @@ func decodeGemini(m tape.Value, out *message.Message) {
 // decodeGeminiParts reads a list of parts, or one part in its place.
 func decodeGeminiParts(parts tape.Value, out *message.Message) {
 	if parts.Kind() == tape.Object {
-		decodeGeminiPart(parts, out)
+		DecodeGeminiPart(parts, out)
 	}
 	for _, p := range parts.Items() {
-		decodeGeminiPart(p, out)
+		DecodeGeminiPart(p, out)
 	}
 }
 
 const geminiCodeTool = "code_execution"
 
-func decodeGeminiPart(p tape.Value, out *message.Message) {
+// DecodeGeminiPart reads one part of a message.
+func DecodeGeminiPart(p tape.Value, out *message.Message) {
 	call, result := p.First("functionCall", "function_call"), p.First("functionResponse", "function_response")
 	code, outcome := p.First("executableCode", "executable_code"), p.First("codeExecutionResult", "code_execution_result")
+	hosted, hostedResult := p.First("toolCall", "tool_call"), p.First("toolResponse", "tool_response")
 	switch {
 	case call.Exists():
 		out.Call(p, call.Get("id").Text(), call.Get("name").Str(), call.Get("args"))
@@ -115,6 +118,11 @@ func decodeGeminiPart(p tape.Value, out *message.Message) {
 		payload, status := GeminiOutcome(result.Get("response"))
 		added := out.Result(p, result.Get("id").Text(), message.BlocksBody(payload), status)
 		added.Tool = result.Get("name").Str()
+	case hosted.Exists():
+		added := out.Call(p, hosted.Get("id").Text(), strings.ToLower(hosted.First("toolType", "tool_type").Str()), hosted.Get("args"))
+		added.Traits = trace.ProviderRun
+	case hostedResult.Exists():
+		out.Result(p, hostedResult.Get("id").Text(), message.ValueBody(hostedResult.Get("response")), trace.OK)
 	case code.Exists():
 		added := out.Call(p, "", geminiCodeTool, code)
 		added.Traits = trace.ProviderRun

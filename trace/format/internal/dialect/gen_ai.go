@@ -17,7 +17,7 @@ var GenAI = &message.Dialect{
 		first := m.Get("parts").At(0)
 		kind := first.Get("type").Str()
 		isTypedText := kind != "" && first.Has("content")
-		if m.Has("role") && (isTypedText || strings.HasPrefix(kind, "tool_call")) {
+		if m.Has("role") && (isTypedText || strings.Contains(kind, "tool_call")) {
 			return message.Certain
 		}
 		return message.Foreign
@@ -35,6 +35,11 @@ var GenAI = &message.Dialect{
 				out.Say(message.ReasoningPart, p.Get("content"))
 			case "tool_call":
 				out.Call(p, p.Get("id").Text(), p.Get("name").Str(), p.Get("arguments"))
+			case "server_tool_call":
+				call := out.Call(p, p.Get("id").Text(), p.Get("name").Str(), p.Get("server_tool_call"))
+				call.Traits = trace.ProviderRun
+			case "server_tool_call_response":
+				out.Result(p, p.Get("id").Text(), message.ValueBody(p.Get("server_tool_call_response")), trace.OK)
 			case "tool_call_response":
 				payload := p.First("response", "result")
 				added := out.Result(p, p.Get("id").Text(), message.BlocksBody(payload), field.PayloadStatus(payload))

@@ -70,7 +70,7 @@ func claimsResponsesItem(item tape.Value) message.Confidence {
 		if item.Has("name") && (item.Has("arguments") || item.Has("input")) && !isForeign {
 			return message.Certain
 		}
-	case kind == "mcp_call", isBuiltInCall(kind, item):
+	case kind == "mcp_call", kind == "mcp_approval_request", isBuiltInCall(kind, item):
 		return message.Certain
 	case kind == "reasoning" && item.Has("summary"):
 		return message.Certain
@@ -146,6 +146,16 @@ func DecodeResponsesItem(item tape.Value, out *message.Message) {
 		}
 	case isResponsesCall(kind):
 		decodeResponsesCall(item, kind, out)
+	case kind == "mcp_approval_request":
+		// The provider runs the tool once it is approved, under another ID.
+		call := out.Call(item, item.Get("id").Text(), item.Get("name").Str(), item.Get("arguments"))
+		call.Traits = trace.Deferred
+	case kind == "mcp_approval_response":
+		if item.Get("approve").Kind() == tape.False {
+			out.Role = trace.Tool
+			denial := out.Result(item, item.Get("approval_request_id").Text(), message.ValueBody(item.Get("reason")), trace.Cancelled)
+			denial.Unseen = true
+		}
 	case kind == "reasoning":
 		for _, summary := range item.Get("summary").Items() {
 			out.Say(message.ReasoningPart, summary.Get("text"))

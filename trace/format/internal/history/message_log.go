@@ -20,6 +20,10 @@ func (ts *Threads) AddMessage(record, value tape.Value, d *message.Dialect, conf
 		ts.byKey[th.Trace().ID] = th
 	}
 	th.settleDialect(d, confidence)
+	if value != record {
+		// An agent writes each result in an envelope of its own as it comes, and joins them when it sends them.
+		th.Trace().Promises.OneMessage = false
+	}
 	th.Describe("", record.Get("model").Str())
 	if confidence < message.Likely && th.dialect.Claims(value) != message.Foreign {
 		d = th.dialect

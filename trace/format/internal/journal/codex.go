@@ -181,6 +181,10 @@ func (r *codexReader) readEvent(event tape.Value) engine.Outcome {
 		if field.ExitFailed(event.Get("exit_code")) || event.Get("success").Kind() == tape.False {
 			r.noteFailure(r.Find(event.Get("call_id").Str(), false))
 		}
+	case "token_count":
+		if total, stated := field.Usage(event.Get("info").Get("total_token_usage")); stated {
+			r.Use("total", total)
+		}
 	case "turn_aborted":
 		r.CancelOpenCalls()
 	case "thread_rolled_back":

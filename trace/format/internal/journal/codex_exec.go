@@ -42,6 +42,10 @@ func (r *codexExecReader) Read(line tape.Value) engine.Outcome {
 		r.ensure(line)
 		r.earlier = 0
 	}
+	if usage, stated := field.Usage(line.Get("usage")); stated {
+		r.Use("", usage)
+		return engine.Handled
+	}
 	switch kind := item.First("type", "item_type").Str(); kind {
 	case "agent_message", "assistant_message":
 		if event != "item.completed" {

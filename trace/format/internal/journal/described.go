@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -154,7 +155,7 @@ func (r *describedReader) apply(s *mapfile.Section, v tape.Value, in setting) bo
 	c := r.conversations.named(in.conversation, v)
 	c.Describe("", in.model)
 	if hasUsage {
-		c.Use(in.batch, usage)
+		c.Use(responseOf(v, in), usage)
 	}
 	r.say(c, s, v, in)
 	if tells {
@@ -162,13 +163,22 @@ func (r *describedReader) apply(s *mapfile.Section, v tape.Value, in setting) bo
 	}
 	switch {
 	case whole.Exists():
-		return r.addMessage(c, whole, in)
+		return r.addMessage(c, whole, responseOf(v, in), in)
 	case amends:
 		amend(c, &e)
 	case tells:
 		e.addTo(c, in.time)
 	}
 	return true
+}
+
+// responseOf names the response that a value is part of, so that its sections add to one.
+func responseOf(v tape.Value, in setting) string {
+	if in.batch != "" {
+		return in.batch
+	}
+	offset, _ := v.Bounds()
+	return "@" + strconv.FormatInt(offset, 10)
 }
 
 func (r *describedReader) say(c *message.Conversation, s *mapfile.Section, v tape.Value, in setting) {
@@ -194,7 +204,7 @@ func (r *describedReader) say(c *message.Conversation, s *mapfile.Section, v tap
 	m.Role, m.Time = in.role, in.time
 	m.Say(message.ReasoningPart, reasoning)
 	m.SayContent(text)
-	c.Add(m, in.batch)
+	c.Add(m, responseOf(v, in))
 }
 
 // Flush adds the streamed text that has come.
@@ -211,7 +221,7 @@ func (r *describedReader) Flush() {
 func (r *describedReader) FlushFinished() { r.Flush() }
 
 // addMessage adds a message in any dialect.
-func (r *describedReader) addMessage(c *message.Conversation, value tape.Value, in setting) bool {
+func (r *describedReader) addMessage(c *message.Conversation, value tape.Value, key string, in setting) bool {
 	d, _ := r.host.Detector().DialectOf(value)
 	if d == nil {
 		r.host.Account(value, engine.Malformed("the map's message is in no known shape"))
@@ -221,7 +231,7 @@ func (r *describedReader) addMessage(c *message.Conversation, value tape.Value, 
 	m.Reset(value)
 	d.Decode(value, m)
 	m.Time = cmp.Or(m.Time, in.time)
-	c.Add(m, in.batch)
+	c.Add(m, key)
 	return true
 }
 

@@ -96,8 +96,22 @@ func (r *geminiCLIReader) readMessage(record tape.Value) {
 		m.SayContent(record.Get("content"))
 		state.said = len(m.Parts) > before
 	}
+	r.takeLoadedParts(record)
 	r.Add(m, state.key)
 	r.readCalls(record, state)
+}
+
+// takeLoadedParts adds the calls and results of a history that was loaded, which are parts of its content.
+func (r *geminiCLIReader) takeLoadedParts(record tape.Value) {
+	for _, p := range record.Get("content").Items() {
+		call, result := p.Get("functionCall"), p.Get("functionResponse")
+		known := r.Find(field.First(call, result).Get("id").Text(), false)
+		isNewCall := call.Exists() && known == nil && !record.Has("toolCalls")
+		if isNewCall || result.Exists() && known != nil && known.Result == nil {
+			dialect.DecodeGeminiPart(p, &r.message)
+			r.message.Time = 0 // It is when the history was loaded.
+		}
+	}
 }
 
 // readCalls splits a message's calls into batches by when they were recorded: one message may hold several responses.
@@ -150,7 +164,15 @@ func (r *geminiCLIReader) answer(record, entry tape.Value, call *trace.Call, at 
 		return
 	}
 	result := entry.Get("result")
-	payload, _ := dialect.GeminiOutcome(field.First(result.At(0), result).Get("functionResponse").Get("response"))
+	own := field.First(result.At(0), result)
+	// Once the history is synced, each entry holds its whole batch's results.
+	for _, p := range result.Items() {
+		if p.Get("functionResponse").Get("id").Text() == call.ID {
+			own = p
+			break
+		}
+	}
+	payload, _ := dialect.GeminiOutcome(own.Get("functionResponse").Get("response"))
 	if status == trace.OK && strings.Contains(call.Tool, "shell") {
 		status, _ = field.ExitCodeAfter(field.Tail(payload), "Exit Code:")
 	}

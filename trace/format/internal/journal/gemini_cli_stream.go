@@ -60,6 +60,9 @@ func (r *geminiCLIStreamReader) Read(event tape.Value) engine.Outcome {
 	switch kind {
 	case "message":
 		r.Say(trace.User, r.Span(event.Get("content")), event)
+	case "result":
+		usage, _ := field.Usage(event.Get("stats"))
+		r.Use("", usage)
 	case "tool_use":
 		r.Call(trace.CallEvent{ID: id, Tool: event.Get("tool_name").Str(), Arguments: r.Span(event.Get("parameters")), Time: at, Place: place})
 	case "tool_result":

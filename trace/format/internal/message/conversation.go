@@ -141,6 +141,9 @@ func (c *Conversation) AddAt(m *Message, index int, key string) {
 		if key == "" {
 			turn.Key = c.NewKey()
 		}
+		if usage := cmp.Or(m.Usage, field.UsageIn(m.At)); usage != (trace.Usage{}) {
+			c.Use(key, usage)
+		}
 	case trace.Tool:
 		turn.Role = trace.User
 	}

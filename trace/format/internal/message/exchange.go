@@ -125,6 +125,7 @@ func (d *Detector) ReplyOf(body tape.Value) (*Dialect, *Reply) {
 	out := new(Reply)
 	for _, dialect := range d.Dialects {
 		if dialect.Response != nil && dialect.Response(body, out) {
+			out.Message.Usage = field.UsageIn(body)
 			return dialect, out
 		}
 	}

@@ -17,6 +17,8 @@ type Message struct {
 	Time  trace.Time
 	Model string
 	Parts []Part
+	// Usage is set where the JSON at At does not hold it.
+	Usage trace.Usage
 	// Unknown marks JSON that stands among messages and is none.
 	Unknown bool
 	// RefersBack marks a stand-in for history that the server holds, and HidesCalls one that may stand for a call or a result.

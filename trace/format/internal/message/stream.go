@@ -33,6 +33,13 @@ func NewStream(first tape.Value, at trace.Time) *Stream {
 	return s
 }
 
+// addChunk also takes a chunk's usage, which grows, and of which each may state a part.
+func (s *Stream) addChunk(chunk tape.Value) {
+	s.dialect.Stream.Add(chunk, s)
+	u, stated := &s.reply.Message.Usage, field.UsageIn(chunk)
+	*u = trace.Usage{Input: max(u.Input, stated.Input), Output: max(u.Output, stated.Output), Cached: max(u.Cached, stated.Cached), Cost: max(u.Cost, stated.Cost)}
+}
+
 // Describe takes the model and the time from the first chunk that names a model.
 func (s *Stream) Describe(model, created tape.Value) {
 	if s.reply.model == "" {
@@ -154,7 +161,7 @@ func (d *Detector) replyOfChunks(body tape.Value) (*Dialect, *Reply) {
 		if dialect != nil && dialect == s.dialect {
 			id, _ := dialect.Stream.Name(chunk)
 			s.reply.ID = cmp.Or(s.reply.ID, id)
-			dialect.Stream.Add(chunk, s)
+			s.addChunk(chunk)
 		}
 	}
 	if s == nil {

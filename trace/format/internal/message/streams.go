@@ -27,7 +27,7 @@ func (ss *Streams) Add(d *Dialect, chunk tape.Value) {
 		s.dialect, s.reply.ID = d, strings.Clone(id)
 		ss.open = append(ss.open, s)
 	}
-	d.Stream.Add(chunk, s)
+	s.addChunk(chunk)
 	if s.Over {
 		ss.flushWhere(func(s *Stream) bool { return s.Over })
 	}

@@ -77,6 +77,7 @@ func (a *spanAgent) readModelSpan(s *span, messages modelMessages) {
 			a.MoveOn()
 		}
 	}
+	a.Use("", s.usage())
 	key := a.NewKey()
 	for i := range messages.output {
 		a.readSaid(&messages.output[i], key)

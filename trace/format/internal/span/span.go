@@ -135,3 +135,16 @@ func (s *span) addEvent(name string, fields tape.Value) {
 		s.events = append(s.events, spanEvent{name, field.First(fields.Get("gen_ai.event.content").Unfold(), fields)})
 	}
 }
+
+// usage is what a model's span states under the names of any convention.
+func (s *span) usage() trace.Usage {
+	count := func(names ...string) int64 {
+		n, _ := strconv.ParseInt(s.attributes.first(names...).Text(), 10, 64)
+		return n
+	}
+	return trace.Usage{
+		Input:  count("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt", "ai.usage.inputTokens", "ai.usage.promptTokens"),
+		Output: count("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion", "ai.usage.outputTokens", "ai.usage.completionTokens"),
+		Cached: count("gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens", "llm.token_count.prompt_details.cache_read", "ai.usage.cachedInputTokens"),
+	}
+}
