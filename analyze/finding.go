@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -42,6 +43,7 @@ type Finding struct {
 
 	// A long trace has many notes that nobody reads, so the words are made on demand.
 	explain func() Explanation
+	trace   *trace.Trace
 }
 
 // Reason says why attribution decided as it did.
@@ -56,6 +58,7 @@ func (f *Finding) Explain() Explanation {
 	if f.explain != nil {
 		e = f.explain()
 	}
+	e.Evidence = append(slices.Clip(e.Evidence), f.providersWords()...)
 	e.Fix = cmp.Or(e.Fix, f.Rule.Fix)
 	return e
 }

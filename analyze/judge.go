@@ -38,7 +38,7 @@ type pass struct {
 
 // report adds a finding of the current rule. Its words are made only when asked for.
 func (p *pass) report(f Finding, explain func() Explanation) {
-	f.Rule, f.explain = p.rule, explain
+	f.Rule, f.explain, f.trace = p.rule, explain, p.trace
 	p.found = append(p.found, &f)
 }
 

@@ -27,6 +27,8 @@ type Trace struct {
 	Gaps []Place
 	// Misread reports that the log turned out not to be understood after the trace had begun. It is not judged.
 	Misread bool
+	// Refusals are the errors with which a provider refused its requests.
+	Refusals []Refusal
 	// Folded reports that the trace was put together from several requests.
 	Folded bool
 	// Rearranged reports that its lines need not ascend: the log was sorted by time, or is several files. See SourceOf.
@@ -251,6 +253,14 @@ type Rewrite struct {
 	Tool      string
 	Arguments Span
 	Place     Place
+}
+
+// Refusal is a provider's error about the calls and results of a request.
+type Refusal struct {
+	Rule  string   // the name of the rule that it says was broken
+	IDs   []string // of the calls that it names
+	Words string   // on one line, and safe to print
+	Line  int
 }
 
 // Referral names a subagent whose trace is in another log.

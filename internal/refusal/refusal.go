@@ -61,7 +61,7 @@ func read(kind *Kind, text string, from, to int) Refusal {
 		after = after[:mark[0]]
 	}
 	words := strings.NewReplacer(`\"`, `"`, `\'`, "'").Replace(before + text[from:to] + after)
-	r := Refusal{Kind: kind, Words: plain.Line(strings.TrimSpace(strings.ToValidUTF8(words, "")))}
+	r := Refusal{Kind: kind, Words: strings.Clone(plain.Line(strings.TrimSpace(strings.ToValidUTF8(words, ""))))}
 	if found := index.FindStringSubmatch(around); found != nil {
 		r.Index = found[1] + "." + found[2]
 	}

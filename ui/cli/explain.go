@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/analyze/contract"
+	"github.com/crosswire-tui/crosswire/internal/refusal"
 	"github.com/crosswire-tui/crosswire/samples"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
@@ -19,17 +22,17 @@ import (
 
 func explainCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:       "explain [RULE]",
-		Short:     "Say what a rule means, with an example and the fix",
-		Args:      takes(cobra.MaximumNArgs(1)),
+		Use:       "explain [RULE | ERROR | -]",
+		Short:     "Say what a rule or a provider's error means, and the fix",
+		Args:      cobra.ArbitraryArgs,
 		ValidArgs: ruleNames(),
 		RunE: func(_ *cobra.Command, names []string) error {
 			if len(names) == 0 {
 				return listRules()
 			}
 			at := slices.Index(ruleNames(), names[0])
-			if at < 0 {
-				return unknownRule(names[0])
+			if at < 0 || len(names) > 1 {
+				return explainError(strings.Join(names, " "))
 			}
 			lesson, err := lessonOf(report.Rules()[at])
 			if err == nil {
@@ -38,6 +41,30 @@ func explainCommand() *cobra.Command {
 			return err
 		},
 	}
+}
+
+// explainError takes a provider's error, the name of a file that holds one, or "-" for standard input.
+func explainError(given string) error {
+	text := given
+	if given == "-" {
+		read, err := io.ReadAll(os.Stdin)
+		if err != nil {
+			return err
+		}
+		text = string(read)
+	} else if read, err := os.ReadFile(given); err == nil {
+		text = string(read)
+	}
+	refused, found := refusal.Find(text)
+	switch {
+	case !found && !strings.ContainsAny(text, " \n"):
+		return unknownRule(given)
+	case !found:
+		return errors.New("this is no rule's name, and no error about tool calls that crosswire knows: run crosswire on the request's messages")
+	}
+	const answer = "%s\n\nThis means that %s.\n\nCause: %s\nFix:   %s\nNext:  %s\n       crosswire explain %s shows an example.\n"
+	_, err := fmt.Printf(answer, refused.Words, refused.Diagnosis(), refused.Cause, refused.Fix, refused.Next(), refused.Rule)
+	return err
 }
 
 func listRules() error {

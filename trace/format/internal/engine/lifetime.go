@@ -83,6 +83,7 @@ func (r *reader) deliver(c *message.Conversation, extent Extent) {
 	r.announce()
 	r.seen.traces++
 	r.accountForMessages(c)
+	r.refusals.give(c.Trace())
 	r.sink.Whole(c.Trace(), extent)
 	// Traces that come whole make the open ones older too.
 	const changesPerTrace = 8
@@ -92,6 +93,7 @@ func (r *reader) deliver(c *message.Conversation, extent Extent) {
 
 func (r *reader) noteChange(c *openConversation) {
 	r.open.clock++
+	r.refusals.give(c.Trace())
 	c.idleSince, c.extent.End = r.open.clock, r.position
 	if !c.changed {
 		c.changed = true

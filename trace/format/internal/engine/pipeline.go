@@ -47,6 +47,7 @@ func Read(log *source.Log, config Config, sink Sink) (rewritten bool) {
 		}
 		sink.Resume()
 		r.advance(b)
+		r.refusals.pause()
 		more := sink.Pause()
 		if b != nil {
 			b.recycle()

@@ -138,6 +138,9 @@ func (r *reader) summarize(failed bool) {
 }
 
 func (r *reader) whyNoTrace() source.Problem {
+	if problem, found := r.loneRefusal(); found {
+		return problem
+	}
 	problem := source.Problem{Source: r.log.Name(), NotALog: true}
 	switch seen := r.seen; {
 	case seen.printed > 0:

@@ -33,6 +33,7 @@ type reader struct {
 	journals openJournals
 	threads  history.Threads
 	streams  message.Streams
+	refusals refusals
 	list     *hugeList
 	open     openConversations
 	shelf    shelf
@@ -78,6 +79,7 @@ func newReader(log *source.Log, config Config, sink Sink) *reader {
 
 func (r *reader) readRecord(record *source.Record) {
 	r.record, r.position = record, extentOf(record).End
+	unknown := r.seen.unknown
 	switch record.Kind {
 	case source.Prose:
 		if r.streams.ReadEndMark(record.Text) {
@@ -103,6 +105,9 @@ func (r *reader) readRecord(record *source.Record) {
 		}
 		r.open.gap = nil
 		r.announce()
+	}
+	if record.Kind == source.Prose || r.seen.unknown > unknown {
+		r.refusals.read(record)
 	}
 	r.seen.records++
 	r.sweepIfDue()

@@ -24,6 +24,7 @@ func (ts *Threads) AddExchange(x *message.Exchange) {
 	}
 	th.settleDialect(x.Dialect, x.Confidence)
 	th.Describe(x.ID, x.Model)
+	th.NoteRefusal(x.Failure)
 	th.awaiting = x.Reply == nil
 	if x.Reply != nil {
 		th.CloseRequest(true)

@@ -146,6 +146,7 @@ func ReadWhole(c *message.Conversation, x *message.Exchange) {
 		spareMessages.Put(spare)
 	}()
 	th.Describe(x.ID, x.Model)
+	th.NoteRefusal(x.Failure)
 	th.addInstructions(x.Request.System)
 	for _, m := range message.InHistory(x.Request.History) {
 		th.AddNext(m)

@@ -146,6 +146,7 @@ func (r *claudeReader) readMessage(agent *claudeAgent, line tape.Value) {
 		if model == "<synthetic>" {
 			// No model wrote it, so it is no answer, but the conversation did go on.
 			agent.MoveOn()
+			agent.NoteRefusal(inner.Get("content").At(0).Get("text"))
 			m.Role, model = trace.System, ""
 		}
 	case line.First("isMeta", "isSynthetic").Bool(), line.Get("isCompactSummary").Bool():

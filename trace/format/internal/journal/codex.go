@@ -185,6 +185,8 @@ func (r *codexReader) readEvent(event tape.Value) engine.Outcome {
 		if total, stated := field.Usage(event.Get("info").Get("total_token_usage")); stated {
 			r.Use("total", total)
 		}
+	case "error":
+		r.NoteRefusal(event.Get("message"))
 	case "turn_aborted":
 		r.CancelOpenCalls()
 	case "thread_rolled_back":

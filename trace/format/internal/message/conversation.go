@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/refusal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
@@ -73,6 +74,17 @@ func (c *Conversation) Name(call *trace.Call, id string) {
 	c.Builder.Name(call, id)
 	if id != "" && id != call.ID {
 		c.Counted.Aliases = append(c.Counted.Aliases, strings.Clone(id))
+	}
+}
+
+// NoteRefusal keeps a provider's error, if it is about calls and results.
+func (c *Conversation) NoteRefusal(failure tape.Value) {
+	if !failure.Exists() {
+		return
+	}
+	if found, ok := refusal.Find(failure.Text()); ok {
+		t := c.Trace()
+		t.Refusals = append(t.Refusals, trace.Refusal{Rule: found.Rule, IDs: found.IDs, Words: found.Words, Line: failure.Line()})
 	}
 }
 

@@ -17,6 +17,8 @@ type Exchange struct {
 	Confidence Confidence
 	Request    Request
 	Reply      *Reply // nil when there is no response, or it is an error
+	// Failure is what came in place of a response.
+	Failure tape.Value
 	// Sent reports that the request is known to have gone out as it is.
 	Sent bool
 	// Resends reports that later records may send this history again.
@@ -107,7 +109,12 @@ func (d *Detector) ReadRequest(x *Exchange, body tape.Value) bool {
 // ReadResponse adds a response body to an exchange, if it is one.
 func (d *Detector) ReadResponse(x *Exchange, body tape.Value) {
 	dialect, answer := d.ReplyOf(body)
+	if dialect == nil && body == x.Record {
+		x.Failure = field.First(body.First("error", "exception"), x.Failure)
+		return
+	}
 	if dialect == nil {
+		x.Failure = body
 		return
 	}
 	x.Reply, x.Model, x.Resends = answer, cmp.Or(x.Model, answer.model), true

@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"github.com/crosswire-tui/crosswire/internal/refusal"
+	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/trace/source"
+)
+
+// refusals gives a provider's error that stands on its own in a log to the conversation beside it.
+type refusals struct {
+	latest  *trace.Trace // unless the sink may be judging it
+	waiting []trace.Refusal
+}
+
+// read takes a record that is part of no conversation.
+func (rs *refusals) read(record *source.Record) {
+	for _, text := range []string{record.Prefix, record.Text} {
+		if !refusal.MayBeIn(record.Prefix) && !refusal.MayBeIn(text) {
+			continue
+		}
+		if found, ok := refusal.Find(text); ok {
+			// A report may quote the error before its request as well as after.
+			rs.waiting = []trace.Refusal{{Rule: found.Rule, IDs: found.IDs, Words: found.Words, Line: record.Line}}
+			rs.give(rs.latest)
+		}
+	}
+}
+
+// give hands over the error that waits, and notes which conversation came last.
+func (rs *refusals) give(t *trace.Trace) {
+	if t != nil {
+		t.Refusals = append(t.Refusals, rs.waiting...)
+		rs.latest, rs.waiting = t, nil
+	}
+}
+
+// pause forgets a trace that has ended, which the sink is now free to judge.
+func (rs *refusals) pause() {
+	if rs.latest != nil && rs.latest.Ended {
+		rs.latest = nil
+	}
+}
+
+// loneRefusal explains a log that has a provider's error and no conversation.
+func (r *reader) loneRefusal() (problem source.Problem, found bool) {
+	const searched = 64 << 10
+	text, _ := r.log.Read(0, int(min(r.position, searched))) // Without the text there is nothing to explain.
+	refused, found := refusal.Find(text)
+	if !found {
+		return problem, false
+	}
+	return source.Problem{
+		Source: r.log.Name(), NotALog: true, Cause: "this is only an error, with no conversation to judge: " + refused.Diagnosis(),
+		Advice: refused.Cause + " " + refused.Fix + " " + refused.Next(),
+	}, true
+}
