@@ -41,7 +41,7 @@ func Log(name, text string, o Options) (Outcome, error) {
 	o.Read.AsWritten = true // A provider is sent the records as they stand.
 	original := read(name, text, o.Read)
 	if original.isTable {
-		return Outcome{Text: text}, source.Problem{Source: name, Cause: "repair does not write CSV: repair the log that this was exported from"}
+		return Outcome{Text: text}, source.Problem{Source: name, Cause: "repair does not write CSV or a cassette: repair the log that this came from, or one request's body"}
 	}
 	if len(original.traces) == 0 && original.problems != nil {
 		return Outcome{Text: text, Problems: original.problems}, original.problems[0]

@@ -28,6 +28,9 @@ func (l *Log) decode() (io.Reader, error) {
 	// Most logs are JSON, and a buffer for each of thousands would cost more than reading them.
 	if !strings.HasPrefix(l.text, "{") && !strings.HasPrefix(l.text, "[") || changed {
 		input, l.scanner.marked = unwrapTable(input)
+		if !l.scanner.marked {
+			input, l.scanner.marked = unwrapCassette(input)
+		}
 	}
 	if changed || l.scanner.marked {
 		l.again, l.text, l.pages, l.restarts = &l.decoded, "", new(pageCache), nil

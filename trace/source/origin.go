@@ -65,5 +65,5 @@ func (l *Log) NameAt(offset int64) string {
 // IsRearranged reports that the log's records do not come in the order of one file's lines.
 func (l *Log) IsRearranged() bool { return l.files != nil }
 
-// IsTable reports a file that was scanned as CSV.
+// IsTable reports a file that was converted before it was scanned: CSV, or a cassette.
 func (l *Log) IsTable() bool { return l.scanner.marked && l.files == nil }

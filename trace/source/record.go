@@ -34,6 +34,8 @@ type Record struct {
 	Value   tape.Value
 	Arrived time.Time // when the record came, if the log is live and it had not been waiting
 	Cause   string    // why a Broken record is broken
+	// Omission tells what the printer left out of the record, if anything.
+	Omission *Omission
 }
 
 // Parse appends what an Unparsed record turns out to be. It is apart from the
@@ -42,8 +44,7 @@ func (r Record) Parse(records []Record, doc *tape.Doc) []Record {
 	for r.Kind == Unparsed {
 		end, err := doc.ParsePrefix(r.Text)
 		if err != nil {
-			r.Kind, r.Cause = Broken, brokenCause(r.Text, r.Line, err)
-			break
+			return append(records, r.parseLeniently(err))
 		}
 		value := r
 		value.Kind, value.Text, value.Value = JSON, r.Text[:end], doc.Root()

@@ -2,15 +2,13 @@ package source
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/pyrepr"
+	"github.com/crosswire-tui/crosswire/internal/literal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
-// Some records are JSON only once they are rewritten: a Python repr, and
+// Some records are JSON only once they are rewritten: a printed value, and
 // indented JSON with a logger's prefix on every line.
 
 // attempt is the outcome of looking for such a record.
@@ -33,36 +31,6 @@ func (s *scanner) emitRewritten(json string, at, length int) attempt {
 	s.emit(Record{Kind: JSON, Text: text, Value: value, Prefix: trimLeft(s.rest[:at])}, at)
 	s.advance(at + length)
 	return taken
-}
-
-// opensPython reports whether text starts as a dict, or a list of dicts or objects, does.
-func opensPython(text string) bool {
-	const longestClass = 64
-	inside := strings.TrimLeft(text[1:min(len(text), 2*longestClass)], " \r\n[")
-	if text[0] == '{' || strings.HasPrefix(inside, "{") {
-		return strings.HasPrefix(strings.TrimLeft(inside, " \r\n{"), "'")
-	}
-	class, arguments, _ := strings.Cut(inside, "(")
-	field, _, named := strings.Cut(arguments, "=")
-	return named && class != "" && class[0]-'A' < 26 && !strings.ContainsAny(class+strings.TrimSpace(field), " \n.,:]")
-}
-
-func (s *scanner) takePython(at int) (_ attempt, end int, err error) {
-	if !s.worthRetrying() {
-		return needsMore, 0, nil
-	} else if s.offset+int64(at) < s.gathered {
-		return absent, 0, nil
-	}
-	json, end, err := pyrepr.ToJSON(s.rest[at:])
-	switch {
-	case err == nil:
-		return s.emitRewritten(json, at, end), end, nil
-	case errors.Is(err, pyrepr.ErrCut) && !s.ended && len(s.rest) <= maxRecord:
-		s.tried = len(s.rest)
-		return needsMore, 0, nil
-	}
-	s.tried, s.gathered = 0, s.offset+int64(at+end)
-	return absent, end, err
 }
 
 // takePrefixed reads a value that opens at the end of line, if the next lines start as line does.
@@ -104,8 +72,16 @@ func (s *scanner) takePrefixed(line string, at int) attempt {
 		if end, err := new(tape.Doc).ParsePrefix(frozen(json)); err == nil {
 			last := strings.Count(frozen(json[:end]), "\n") - 1
 			return s.emitRewritten(string(json[:end]), at, ends[max(last, 0)]-at)
-		} else if !err.Cut {
-			s.gathered = s.offset + int64(err.Offset)
+		} else if err.Cut {
+			continue
+		}
+		printed, err := literal.Read(string(json))
+		if err == nil {
+			last := strings.Count(frozen(json[:printed.End]), "\n") - 1
+			return s.emitPrinted(printed, string(json), at, ends[max(last, 0)]-at)
+		}
+		if !errors.Is(err, literal.ErrCut) {
+			s.gathered = s.offset + int64(printed.End)
 			return absent
 		}
 	}
@@ -132,41 +108,25 @@ func sharedStart(a, b string) (inA, inB int) {
 	return inA, inB
 }
 
-// FindJSON is the first JSON or Python value in a logger's message, as JSON, or empty.
+// FindJSON is the first JSON or printed value in a logger's message, as JSON, or empty.
 func FindJSON(text string) string {
 	const attempts = 8
-	for range attempts {
-		at := strings.IndexAny(text, "{[")
-		if at < 0 {
+	for at, tries := 0, 0; tries < attempts; tries++ {
+		next := strings.IndexAny(text[at:], "{[(")
+		if next < 0 {
 			break
 		}
-		text = text[at:]
-		if opens, _ := opensJSON(text); opens {
-			if end, err := new(tape.Doc).ParsePrefix(text); err == nil {
-				return text[:end]
+		at += next
+		start := startOfValue(text, at)
+		if opens, _ := opensJSON(text[start:]); opens {
+			if end, err := new(tape.Doc).ParsePrefix(text[start:]); err == nil {
+				return text[start : start+end]
 			}
-			break
 		}
-		if opensPython(text) {
-			json, _, _ := pyrepr.ToJSON(text)
-			return json
+		if opens, _ := literal.Opens(text[start:]); opens {
+			return wholeJSON(text[start:])
 		}
-		text = text[1:]
+		at++
 	}
 	return ""
-}
-
-// usesPythonWord reports whether JSON breaks where it would be valid Python, as source code that people paste does.
-func usesPythonWord(broken string) bool {
-	return slices.ContainsFunc([]string{"None", "True", "False", "'"}, func(word string) bool { return strings.HasPrefix(broken, word) })
-}
-
-func (s *scanner) brokenPython(line string, at, end int, err error) {
-	cause := "the Python value that starts here is cut off"
-	if !errors.Is(err, pyrepr.ErrCut) {
-		cause = fmt.Sprintf("the Python value that starts here breaks at line %d", s.line+strings.Count(s.rest[at:at+end], "\n"))
-	}
-	s.broken(at, cause)
-	s.finishLine(len(line))
-	s.skipping = indentedRest
 }

@@ -138,6 +138,9 @@ func (s *scanner) step() bool {
 		s.finishLine(end)
 	default:
 		s.skipping = nothing
+		if outcome := s.takeBare(line); outcome != absent {
+			return outcome == taken
+		}
 		return s.takeLogfmt(line) == taken || s.searchLine(line)
 	}
 	return true

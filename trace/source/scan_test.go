@@ -86,7 +86,7 @@ func TestRecordsAreTheSameHoweverTheBytesArrive(t *testing.T) {
 		"a prefix on each":    {"web | {\nweb |   \"a\": 1\nweb | }\n", []string{`1 json web | {"a":1}`}},
 		"prose":               {"It fails [often] {why?}\n" + `{"a":1}`, []string{"1 prose It fails [often] {why?}", `2 json {"a":1}`}},
 		"Python":              {"{'a': None, 'b': True}\n", []string{`1 json {"a":null,"b":true}`}},
-		"parts left out":      {"See:\n" + `{"role": ...}`, []string{"1 prose See:", "2 sketch"}},
+		"parts left out":      {"See:\n" + `{"role": ... or ?}`, []string{"1 prose See:", "2 sketch"}},
 		"a container's parts": {"0 stdout P {\"a\"\n0 stdout F :1}\n0 stdout F {\"b\":2}\n", []string{`1 json 0 {"a":1}`, `3 json 0 {"b":2}`}},
 		"a cut line":          {`{"a":` + "\n" + `{"b":2}` + "\n", []string{"1 broken the JSON is cut off at the end of the line", two[1]}},
 		"a lost start":        {`x","a":1}` + "\n" + `{"b":2}`, []string{"1 broken the line starts in the middle of a JSON record", two[1]}},

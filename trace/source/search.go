@@ -14,7 +14,7 @@ func (s *scanner) searchLine(line string) bool {
 	// Each try may read far, so a line of nothing but brackets gets only so many.
 	const mostBrackets, mostFailures = 2000, 32
 	for at, brackets, failures := 0, 0, 0; at < len(line) && brackets < mostBrackets && failures < mostFailures; brackets++ {
-		next := strings.IndexAny(line[at:], "{[")
+		next := strings.IndexAny(line[at:], "{[(")
 		if next < 0 {
 			break
 		}
@@ -35,21 +35,22 @@ func (s *scanner) takeValue(line string, at int) (_ attempt, length int) {
 	if outcome := s.takePrefixed(line, at); outcome != absent {
 		return outcome, 0
 	}
-	switch opens, known := opensJSON(s.rest[at:]); {
-	case !known && !s.ended && len(s.rest) <= maxRecord:
+	if outcome := s.takeShellWord(line, at); outcome != absent {
+		return outcome, 0
+	}
+	start := startOfValue(line, at)
+	switch opens, known := opensJSON(s.rest[start:]); {
+	case !known && s.mayGrow():
 		return needsMore, 0
 	case opens || !known && !s.prose && trimLeft(line[:at]) == "":
 		return s.takeJSON(line, at)
-	case !opensPython(s.rest[at:]):
-		return absent, 0
 	}
-	outcome, length, err := s.takePython(at)
-	if err != nil && !s.prose && strings.Contains(s.rest[at:at+length], "'role'") {
-		s.brokenPython(line, at, length, err)
-		return taken, 0
-	}
-	return outcome, length
+	outcome, length := s.takePrinted(line, start)
+	return outcome, max(0, start+length-at)
 }
+
+// mayGrow reports that a value which rest does not finish is worth waiting for.
+func (s *scanner) mayGrow() bool { return !s.ended && len(s.rest) <= maxRecord }
 
 func (s *scanner) takeJSON(line string, at int) (_ attempt, length int) {
 	prefix := trimLeft(line[:at])
@@ -68,8 +69,8 @@ func (s *scanner) takeJSON(line string, at int) (_ attempt, length int) {
 		s.prose = s.prose || prefix != "" && !s.midLine
 		s.emitValue(doc, at, length, Record{Prefix: prefix})
 		return taken, 0
-	case usesPythonWord(s.rest[at+err.Offset:]):
-		if outcome, _, _ := s.takePython(at); outcome != absent {
+	case !err.Cut && !err.TooDeep && !err.TooMany:
+		if outcome := s.takeLenient(line, at, err.Offset); outcome != absent {
 			return outcome, 0
 		}
 	}

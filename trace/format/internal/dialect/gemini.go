@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/pyrepr"
+	"github.com/crosswire-tui/crosswire/internal/literal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
@@ -25,7 +25,7 @@ var Gemini = &message.Dialect{
 		}
 		// Other dialects have parts too, but state the kind of each, or of the message.
 		statesKind := first.Has("type") || first.Has("part_kind") || m.Has("kind")
-		isOtherClass := m.Has(pyrepr.ClassKey) && !m.Has("role")
+		isOtherClass := m.Has(literal.ClassKey) && !m.Has("role")
 		if statesKind || isOtherClass {
 			return message.Foreign
 		}

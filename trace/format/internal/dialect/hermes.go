@@ -3,7 +3,7 @@ package dialect
 import (
 	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/pyrepr"
+	"github.com/crosswire-tui/crosswire/internal/literal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
@@ -125,8 +125,8 @@ func looseJSON(v tape.Value, text string) tape.Value {
 	if parsed := v.Derive(text); parsed.Exists() {
 		return parsed
 	}
-	if converted, end, err := pyrepr.ToJSON(text); err == nil && end == len(text) {
-		return v.Derive(converted)
+	if printed, err := literal.Read(text); err == nil && printed.End == len(text) && printed.Holes == nil {
+		return v.Derive(printed.JSON)
 	}
 	return tape.Value{}
 }

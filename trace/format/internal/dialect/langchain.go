@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/pyrepr"
+	"github.com/crosswire-tui/crosswire/internal/literal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
@@ -40,7 +40,7 @@ var LangChain = &message.Dialect{
 
 // langChainMessage is a message's kind, such as "ai", and the object that holds its fields.
 func langChainMessage(m tape.Value) (kind string, fields tape.Value) {
-	class := m.Get(pyrepr.ClassKey).Str()
+	class := m.Get(literal.ClassKey).Str()
 	kind, fields = m.Get("type").Str(), field.First(m.Get("data"), m)
 	if kind == "constructor" {
 		path := m.Get("id")
@@ -49,7 +49,21 @@ func langChainMessage(m tape.Value) (kind string, fields tape.Value) {
 	if name := cmp.Or(class, kind); strings.Contains(name, "Message") {
 		kind = strings.ToLower(strings.TrimSuffix(strings.TrimSuffix(name, "Chunk"), "Message"))
 	}
+	if kind == "" && m.Get(literal.ClassKey).Raw() == `""` && !m.Has("role") && (m.Has("additional_kwargs") || m.Has("tool_call_id")) {
+		kind = kindByFields(m)
+	}
 	return kind, fields
+}
+
+// kindByFields is the kind of a message that was printed without its class. A system message looks like the user's.
+func kindByFields(m tape.Value) string {
+	switch {
+	case m.Has("tool_call_id"):
+		return "tool"
+	case m.Has("tool_calls"), m.Has("usage_metadata"), m.Get("response_metadata").Len() > 0, m.Get("additional_kwargs").Has("tool_calls"):
+		return "ai"
+	}
+	return "human"
 }
 
 func decodeLangChain(m tape.Value, out *message.Message) {

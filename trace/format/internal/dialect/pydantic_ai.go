@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/pyrepr"
+	"github.com/crosswire-tui/crosswire/internal/literal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
@@ -33,7 +33,7 @@ var pydanticClasses = map[string]string{
 }
 
 func pydanticKind(v tape.Value, key string) string {
-	return cmp.Or(v.Get(key).Str(), pydanticClasses[v.Get(pyrepr.ClassKey).Str()])
+	return cmp.Or(v.Get(key).Str(), pydanticClasses[v.Get(literal.ClassKey).Str()])
 }
 
 var pydanticOutcomes = map[string]trace.Status{"failed": trace.Error, "retried": trace.Error, "denied": trace.Cancelled, "interrupted": trace.Cancelled}

@@ -174,7 +174,7 @@ func (r *reader) prepare(b *block) *block {
 
 func (r *reader) prepareWhole(record *source.Record) *message.Conversation {
 	v := record.Value
-	isBareJSON := record.Kind == source.JSON && record.Prefix == ""
+	isBareJSON := record.Kind == source.JSON && record.Prefix == "" && record.Omission == nil
 	mayBeHistory := v.Kind() != tape.Object || v.Has("messages") || v.Has("conversations")
 	if !isBareJSON || !mayBeHistory || r.config.JournalsOnly {
 		return nil

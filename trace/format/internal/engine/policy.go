@@ -44,10 +44,11 @@ func Malformed(cause string) Outcome { return Outcome{unknownRecord, cause} }
 type counts struct {
 	records, traces, reports int
 	prose, broken, unknown   int
-	firstUnknown             int    // the line of the first unknown record
-	firstFile                string // its file
-	firstShape               string // and what it looks like
-	printed                  int    // the first line of text that names a call, before any trace
+	firstUnknown             int              // the line of the first unknown record
+	firstFile                string           // its file
+	firstShape               string           // and what it looks like
+	printed                  int              // the first line of text that names a call, before any trace
+	omission                 *source.Omission // the first
 }
 
 // Account is the one policy for what readers make of records. An unknown record is an error if it may be
@@ -143,6 +144,8 @@ func (r *reader) whyNoTrace() source.Problem {
 	}
 	problem := source.Problem{Source: r.log.Name(), NotALog: true}
 	switch seen := r.seen; {
+	case seen.omission != nil && seen.printed == 0:
+		problem.Line, problem.Cause, problem.Advice = seen.omission.Line, "found no conversation, but "+seen.omission.Cause, printWhole
 	case seen.printed > 0:
 		problem.Line, problem.NotALog = seen.printed, false
 		problem.Cause = r.config.NoMatch + ": this line names a tool call, but the text around it is not JSON"

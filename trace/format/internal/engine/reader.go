@@ -80,6 +80,10 @@ func newReader(log *source.Log, config Config, sink Sink) *reader {
 func (r *reader) readRecord(record *source.Record) {
 	r.record, r.position = record, extentOf(record).End
 	unknown := r.seen.unknown
+	if record.Omission != nil && r.accountForOmission(record) {
+		r.seen.records++
+		return
+	}
 	switch record.Kind {
 	case source.Prose:
 		if r.streams.ReadEndMark(record.Text) {

@@ -3,7 +3,7 @@ package journal
 import (
 	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/pyrepr"
+	"github.com/crosswire-tui/crosswire/internal/literal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/dialect"
@@ -50,7 +50,7 @@ type eventFields struct {
 func (f *eventFields) gather(e *event) bool {
 	for key, value := range e.record.Members() {
 		switch key {
-		case "role", "messages", "jsonrpc", "additional_kwargs", pyrepr.ClassKey:
+		case "role", "messages", "jsonrpc", "additional_kwargs", literal.ClassKey:
 			return false
 		case "tool_call_id", "call_id", "tool_use_id", "toolCallId", "callId":
 			f.callID = value

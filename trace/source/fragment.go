@@ -1,0 +1,85 @@
+package source
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/literal"
+	"github.com/crosswire-tui/crosswire/internal/tape"
+)
+
+// takeBare reads an object that has no brackets around it: members that were cut out of one, or a model's fields.
+func (s *scanner) takeBare(line string) attempt {
+	text := trimLeft(line)
+	if s.midLine || text[0] == '{' {
+		return absent
+	}
+	if !s.oneLine && startsMember(text) {
+		return s.takeMembers(line, len(line)-len(text))
+	}
+	return s.takeFields(line)
+}
+
+var (
+	quotedKey = regexp.MustCompile(`^["'][\w-]+["']\s*:`)
+	// Any line of prose may start with a word and a colon.
+	bareKey = regexp.MustCompile(`^(role: ['"]|tool_calls: \[)`)
+)
+
+func startsMember(text string) bool {
+	switch text[0] {
+	case '"', '\'':
+		return quotedKey.MatchString(text)
+	case 'r', 't':
+		return bareKey.MatchString(text)
+	}
+	return false
+}
+
+func (s *scanner) takeMembers(line string, at int) attempt {
+	printed, outcome, err := s.readPrinted(literal.ReadMembers, at)
+	if outcome == needsMore || outcome == absent && err == nil {
+		return outcome
+	}
+	// Only the whole of the next line with text tells that no member follows.
+	if after := strings.TrimLeft(s.rest[at+printed.End:], ", \t\r\n"); s.mayGrow() && !strings.Contains(after, "\n") {
+		return needsMore
+	}
+	members := tape.Parse(printed.JSON)
+	switch {
+	case err != nil && s.breakPrinted(line, at, printed.End, err):
+		return taken
+	case slices.ContainsFunc([]string{"role", "message", "messages", "choices", "candidates", "contents"}, members.Has):
+	case members.Get("tool_calls").Exists():
+		printed.JSON = `{"role":"assistant",` + printed.JSON[1:]
+	case members.Has("tool_call_id") && members.Has("content"):
+		printed.JSON = `{"role":"tool",` + printed.JSON[1:]
+	case members.Has("arguments") || members.Get("function").Has("arguments"):
+		s.broken(at, "the text starts in the middle of a call")
+		s.advance(at + printed.End)
+		return taken
+	default:
+		return absent
+	}
+	return s.emitPrinted(printed, s.rest[at:], at, printed.End)
+}
+
+// takeFields reads str() of a Pydantic model. Words before the first field are its prefix.
+func (s *scanner) takeFields(line string) attempt {
+	first := strings.IndexAny(line, "={(")
+	if first < 1 || line[first] != '=' || !strings.Contains(line, "='") && !strings.Contains(line, "=None") && !strings.Contains(line, "=[") {
+		return absent
+	}
+	at := strings.LastIndexByte(line[:first], ' ') + 1
+	printed, outcome, _ := s.readPrinted(literal.ReadFields, at)
+	if outcome != taken {
+		return outcome
+	}
+	fields := tape.Parse(printed.JSON)
+	const classAndTwoFields = 3
+	if fields.Len() < classAndTwoFields || !slices.ContainsFunc([]string{"content", "parts", "choices", "candidates", "output", "message", "messages"}, fields.Has) {
+		return absent
+	}
+	return s.emitPrinted(printed, s.rest[at:], at, printed.End)
+}
