@@ -7,7 +7,7 @@ var Kinds = []*Kind{
 		Cause: "The message that made the call is gone, usually because the history was trimmed or compacted.",
 		Fix:   "Trim a history in whole batches, so that a call and its result stay or go together.",
 		phrases: []string{
-			"must be a response to a preceeding message", "must be a response to a preceding message", "not found in 'tool_calls'",
+			"must be a response to a prece", "not found in 'tool_calls'",
 			"No tool call found for", "found in `tool_result` blocks", "block(s) provided when previous message does not",
 			"exceeds the number of toolUse blocks", "function response turn comes immediately after",
 			"Unexpected tool call id", "Unexpected role 'tool' after role",

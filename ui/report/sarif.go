@@ -20,7 +20,7 @@ type sarifText struct {
 type sarifRule struct {
 	ID            string    `json:"id"`
 	Description   sarifText `json:"shortDescription"`
-	Full sarifText `json:"fullDescription"`
+	Full          sarifText `json:"fullDescription"`
 	Help          sarifText `json:"help"`
 	Configuration struct {
 		Level string `json:"level"`

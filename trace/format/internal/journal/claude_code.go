@@ -32,7 +32,10 @@ var ClaudeCode = &engine.Journal{
 		return line.Has("parentUuid") && (line.Has("sessionId") || line.Has("isSidechain") || line.Has("message"))
 	},
 	// Other agents have borrowed the envelope, and a note of the system holds nothing else.
-	NeedsHeader: func(line tape.Value) bool { return line.Get("type").Str() == "system" && !line.Has("session_id") },
+	NeedsHeader: func(line tape.Value) bool {
+		isOwn := line.Has("session_id") || line.Has("isSidechain") || line.Get("subtype").Str() == "compact_boundary"
+		return line.Get("type").Str() == "system" && !isOwn
+	},
 	Open: func(h engine.Host) engine.JournalReader {
 		return &claudeReader{host: h, agents: map[claudeKey]*claudeAgent{}}
 	},
