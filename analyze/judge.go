@@ -126,7 +126,9 @@ func (j *Judge) judge(turn *trace.Turn) []*Finding {
 		return nil
 	}
 	for _, p.rule = range j.rules {
-		p.rule.check(p, turn)
+		if !p.trace.Abridged || !p.rule.comparesValues() {
+			p.rule.check(p, turn)
+		}
 	}
 	for _, f := range p.found {
 		f.Turn = turn

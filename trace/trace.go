@@ -27,6 +27,8 @@ type Trace struct {
 	Gaps []Place
 	// Misread reports that the log turned out not to be understood after the trace had begun. It is not judged.
 	Misread bool
+	// Abridged reports that its printer cut some texts, arguments or payloads short, so values are not compared.
+	Abridged bool
 	// Refusals are the errors with which a provider refused its requests.
 	Refusals []Refusal
 	// Folded reports that the trace was put together from several requests.

@@ -102,13 +102,8 @@ func isConstructor(name string) bool {
 
 // instance converts the brackets after a class of Node's.
 func (r *reader) instance(class string) bool {
-	switch {
-	case class == "Set":
-		return r.list('}')
-	case r.peek() == '[':
+	if r.peek() == '[' {
 		return r.list(']')
-	case class == "Map", class == "Object":
-		return r.braced("")
 	}
 	return r.braced(class)
 }

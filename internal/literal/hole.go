@@ -23,7 +23,7 @@ const (
 	LacksValue HoleKind = iota
 	LacksElements
 	LacksMembers
-	LacksText // the end of a string
+	LacksText // the end of a string, or all of it
 )
 
 func (r *reader) addHole(kind HoleKind, mark string, at int) {

@@ -4,6 +4,7 @@ package literal
 
 import (
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -101,7 +102,7 @@ func (r *reader) sequence(closer byte, isEmpty bool, element func() bool) bool {
 			r.at++
 			return true
 		}
-		if r.takeEllipsis(closer) {
+		if r.takeEllipsis(closer) || next == '[' && r.match(hiddenLength) != "" {
 			r.peek()
 			r.take(",")
 			continue
@@ -129,8 +130,14 @@ func (r *reader) list(closer byte) bool {
 	return isWhole
 }
 
+// hiddenLength is what Node's %o adds to a list.
+var hiddenLength = regexp.MustCompile(`^\[length\]: \d+`)
+
 func (r *reader) object(class string, closer byte, member func() bool) bool {
 	r.write("{")
+	if class == "Map" || class == "Object" {
+		class = "" // It says nothing, and would be taken for data.
+	}
 	if class != "" {
 		r.write(`"` + ClassKey + `":`)
 		r.writeString(class)
@@ -140,14 +147,34 @@ func (r *reader) object(class string, closer byte, member func() bool) bool {
 	return isWhole
 }
 
-// braced is an object, or a set, whose first element has no key.
+// braced is an object, or else a list: of a set's elements, or of a map's keys and values if those keys are no text.
 func (r *reader) braced(class string) bool {
 	ahead := reader{text: r.text, at: r.at + 1}
-	ahead.peek()
-	if _, isScalar := ahead.key(); isScalar && (ahead.peek() == ',' || ahead.take("}")) {
-		return r.list('}')
+	first := ahead.peek()
+	_, hasKey := ahead.key()
+	next := ahead.peek()
+	isObject := hasKey && (next == ':' || next == '=') || first == '}' || next == 0 || ellipsis(ahead.nearby()) != ""
+	// Only Python's sets have no class, and any more than text in those is not worth taking prose for one.
+	if isObject || class == "" && (!hasKey || next != ',' && next != '}' || first != '\'' && first-'0' > 9) {
+		return r.object(class, '}', r.member)
 	}
-	return r.object(class, '}', r.member)
+	r.write("[")
+	isWhole := r.sequence('}', true, r.entry)
+	r.write("]")
+	return isWhole
+}
+
+// entry is an element of a set, or a key with its value.
+func (r *reader) entry() bool {
+	if !r.value() {
+		return false
+	}
+	r.peek()
+	if !r.take("=>") {
+		return true
+	}
+	r.write(",")
+	return r.value()
 }
 
 func (r *reader) member() bool {

@@ -25,6 +25,7 @@ var conversions = map[string]string{
 	`[ Map(1) { 'a' => 1 }, Set(1) { 2 }, Uint8Array(1) [ 3 ], /a\/b/g ]`: `[{"a":1},[2],[3],"/a\\/b/g"]`,
 	`[Object: null prototype] { [Symbol(a)]: [Getter: 1], b: [NaN] }`:     `{"[Symbol(a)]":1,"b":[NaN]}`,
 	"[ Error: no\n    at f (a.js:1:2) {\n  code: 1\n}, 2 ]":               "[\"Error: no\"\n\n\n,2]",
+	`[ Map(1) { { a: 1 } => 2 }, Promise { 1 }, [ 1, [length]: 1 ] ]`:     `[[{"a":1},2],[1],[1]]`,
 	// By hand
 	"{\"a\": [1,], // one\n /* two */ \"b\": \"//\", # three\n}": "{\"a\":[1]\n,\"b\":\"//\"\n}",
 }

@@ -27,6 +27,9 @@ func (r *reader) strings() bool {
 			return false
 		}
 	}
+	if mark := string(text); mark == "[Object]" || mark == "[Array]" {
+		r.addHole(LacksText, mark, start) // LangChain for Node prints its marks in quotes.
+	}
 	r.skipColours()
 	if rest := r.rest(); strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "+") {
 		at := r.at

@@ -75,7 +75,7 @@ func lossAt(hole literal.Hole, hasHistory bool) Loss {
 	}
 	nearest, outer := keys[len(keys)-1], keys[:len(keys)-1]
 	switch {
-	case hasAny(keys, asideKeys):
+	case hasAny(keys, asideKeys), hole.Kind == literal.LacksText && slices.Contains(keys, "additionalkwargs"):
 		return LosesNothing
 	case hasAny(outer, payloadKeys), hole.Kind == literal.LacksText && nearest != "arguments" && nearest != "args":
 		return LosesDetail

@@ -147,7 +147,7 @@ func readBack(t *trace.Trace, export string) (*trace.Trace, error) {
 		return nil, err
 	}
 	c := traces[0]
-	c.Line, c.Gaps, c.Ended = t.Line, t.Gaps, t.Ended
+	c.Line, c.Gaps, c.Ended, c.Abridged = t.Line, t.Gaps, t.Ended, t.Abridged
 	if t.Parent != nil {
 		c.Parent = &trace.Trace{ID: t.Parent.ID}
 	}

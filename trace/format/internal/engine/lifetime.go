@@ -84,6 +84,7 @@ func (r *reader) deliver(c *message.Conversation, extent Extent) {
 	r.seen.traces++
 	r.accountForMessages(c)
 	r.refusals.give(c.Trace())
+	r.markAbridged(c.Trace())
 	r.sink.Whole(c.Trace(), extent)
 	// Traces that come whole make the open ones older too.
 	const changesPerTrace = 8
@@ -94,6 +95,7 @@ func (r *reader) deliver(c *message.Conversation, extent Extent) {
 func (r *reader) noteChange(c *openConversation) {
 	r.open.clock++
 	r.refusals.give(c.Trace())
+	r.markAbridged(c.Trace())
 	c.idleSince, c.extent.End = r.open.clock, r.position
 	if !c.changed {
 		c.changed = true

@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/crosswire-tui/crosswire/trace/source"
+import (
+	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/trace/source"
+)
 
 const printWhole = "print it whole: in Node with JSON.stringify(value) or console.dir(value, {depth: null, maxArrayLength: null, maxStringLength: null}), " +
 	"and in Python with json.dumps or model_dump_json()"
@@ -25,8 +28,15 @@ func (r *reader) accountForOmission(record *source.Record) (isUnread bool) {
 		r.Note(record.Line, "passed over JSON that has parts left out")
 		return true
 	case source.LosesDetail:
-		r.Note(o.Line, o.Cause+", so its values are not checked; "+printWhole)
+		r.Note(o.Line, o.Cause+", so only the pairing of calls and results is checked; "+printWhole)
 	case source.LosesNothing:
 	}
 	return false
+}
+
+// markAbridged tells a trace if the record that is being read into it lacks some of its values.
+func (r *reader) markAbridged(t *trace.Trace) {
+	if o := r.record.Omission; o != nil && o.Loss == source.LosesDetail {
+		t.Abridged = true
+	}
 }
