@@ -130,6 +130,9 @@ func (r *reader) nodeError(class string) bool {
 	const longest = 8 << 10
 	parts := stack.FindStringSubmatch(r.text[r.at:min(len(r.text), r.at+longest)])
 	if parts == nil {
+		if strings.Count(r.nearby(), "\n") < 2 && r.nearby() == r.rest() {
+			r.at = len(r.text) // The stack may be yet to come.
+		}
 		return false
 	}
 	r.writeString(class + strings.TrimSpace(parts[1]))

@@ -18,6 +18,8 @@ var conversions = map[string]string{
 	`[<Role.USER: 'user'>, Role.TOOL, {'a', 'b'}]`:   `["user","tool",["a","b"]]`,
 	`[UUID('7f'), '''a'b''', {<K.A: 'a'>: 1}]`:       `["7f","a'b",{"a":1}]`,
 	`[datetime.datetime(2026, 2, 9, 8, 15, 2, 104, tzinfo=TzInfo(UTC)), datetime.datetime(2026, 2, 9, 8, 0)]`: `["2026-02-09T08:15:02.000104Z","2026-02-09T08:00:00.000000Z"]`,
+	`Part(text="""say "a"""")`: `{"__class__":"Part","text":"say \"a\""}`,
+	`[b"a'b...', 1]`:           `["a'b",1]`,
 	// Node
 	"{ a: undefined, 'b-c': 10n, d: `it's \"so\"`, $e: 'x\\n' +\n 'y' }":  "{\"a\":null,\"b-c\":10,\"d\":\"it's \\\"so\\\"\",\"$e\":\"x\\ny\"\n}",
 	"{ a: \x1b[32m'x'\x1b[39m, b: \x1b[1mnull\x1b[22m }":                  `{"a":"x","b":null}`,

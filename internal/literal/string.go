@@ -49,6 +49,9 @@ func (r *reader) takeJoint() bool {
 	ahead.peek()
 	isJoined := ahead.take("+") || len(ahead.out) > 0
 	ahead.peek()
+	if isJoined && ahead.rest() == "" && strings.Contains(r.rest(), "+") {
+		r.at = ahead.at // The text ends at a plus, which is a cut and no mistake.
+	}
 	if !isJoined || !ahead.startsString() {
 		return false
 	}
@@ -62,6 +65,7 @@ func (r *reader) takeJoint() bool {
 }
 
 func (r *reader) appendString(text []byte) (_ []byte, closed bool) {
+	isBytes := r.text[r.at] == 'b'
 	r.at += strings.IndexAny(r.rest(), "'\"`")
 	quote := r.text[r.at : r.at+1]
 	if rest := r.rest(); strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''") {
@@ -70,7 +74,12 @@ func (r *reader) appendString(text []byte) (_ []byte, closed bool) {
 	mayBreak := len(quote) == 3 || quote == "`"
 	for r.at += len(quote); r.at < len(r.text); {
 		switch b := r.text[r.at]; {
+		case len(quote) == 3 && strings.HasPrefix(r.rest(), quote+quote[:1]): // Google's SDK leaves a last quote unescaped.
+			text = append(text, b)
+			r.at++
 		case b == quote[0] && r.take(quote):
+			return text, true
+		case isBytes && r.take("...'"): // Google's SDK ends the bytes that it cuts so, whichever quote opened them.
 			return text, true
 		case b == '\n' && !mayBreak:
 			return text, false

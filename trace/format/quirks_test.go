@@ -52,6 +52,9 @@ func FuzzRead(f *testing.F) {
 	for _, file := range quirks(f) {
 		f.Add(string(file.Data))
 	}
+	for _, p := range pastes(f) {
+		f.Add(p.text)
+	}
 	for _, save := range savings {
 		f.Add(save(`{"tool_call_id":"1","tool":"a","arguments":{"b":[1]}}` + "\n"))
 	}

@@ -68,7 +68,7 @@ func (s *scanner) takeMembers(line string, at int) attempt {
 // takeFields reads str() of a Pydantic model. Words before the first field are its prefix.
 func (s *scanner) takeFields(line string) attempt {
 	first := strings.IndexAny(line, "={(")
-	if first < 1 || line[first] != '=' || !strings.Contains(line, "='") && !strings.Contains(line, "=None") && !strings.Contains(line, "=[") {
+	if first < 1 || line[first] != '=' || !hasPythonField(line) {
 		return absent
 	}
 	at := strings.LastIndexByte(line[:first], ' ') + 1
@@ -82,4 +82,37 @@ func (s *scanner) takeFields(line string) attempt {
 		return absent
 	}
 	return s.emitPrinted(printed, s.rest[at:], at, printed.End)
+}
+
+// takeLoneCalls reads a list of calls that was cut out of its message, if the text has no other value.
+// Beside others it would only repeat what they hold.
+func (s *scanner) takeLoneCalls(list tape.Value, at, length int) attempt {
+	key := s.loneCallsKey(list)
+	switch {
+	case key == "" || strings.ContainsAny(s.rest[at+length:], "{(") || strings.Contains(list.Raw(), `"tool_result"`):
+		return absent
+	case s.mayGrow():
+		return needsMore
+	}
+	return s.emitRewritten(`{"role":"assistant","`+key+`":`+list.Raw()+"}", at, length)
+}
+
+// loneCallsKey is the key under which a message would hold the log's first value, if that is a list of calls.
+func (s *scanner) loneCallsKey(list tape.Value) string {
+	if s.hadValue || list.Kind() != tape.Array {
+		return ""
+	}
+	switch last := list.At(list.Len() - 1); {
+	case last.Has("id") && last.Get("function").Has("arguments"):
+		return "tool_calls"
+	case last.Get("type").Str() == "tool_use" && last.Has("id") && last.Has("input"):
+		return "content"
+	}
+	return ""
+}
+
+// hasPythonField tells a line of a model's fields from one of logfmt.
+func hasPythonField(line string) bool {
+	return strings.Contains(line, "='") || strings.Contains(line, "=None") || strings.Contains(line, "=[") || strings.Contains(line, "={}") ||
+		strings.HasSuffix(trimRight(line), "(")
 }

@@ -35,7 +35,7 @@ var (
 	// payloadKeys hold what a tool was given or returned, in which any key may stand.
 	payloadKeys = strings.Fields("arguments args result")
 	// asideKeys hold nothing that is judged, or a copy of it.
-	asideKeys = strings.Fields("tools functions toolchoice headers usage responsemetadata lckwargs logprobs annotations provideroptions providermetadata")
+	asideKeys = strings.Fields("tools functions toolchoice headers usage responsemetadata lckwargs logprobs annotations provideroptions providermetadata signature thoughtsignature")
 
 	conversationKey = regexp.MustCompile(`\b(role|messages|choices|candidates|tool_?[cC]alls|tool_?[cC]all_?[iI]d|call_id|tool_use_id)\\?["']?\s*[:=]|Message( \{|\()`)
 	toolKey         = regexp.MustCompile(`(?i)tool_?(call|use|result)|function_?(call|response)`)

@@ -20,7 +20,7 @@ func startOfValue(text string, bracket int) int {
 	start, class := literal.ClassBefore(text[:bracket])
 	// Any word may stand before a brace, and only a message's class says something that its fields do not.
 	isMessage := strings.HasSuffix(strings.TrimSuffix(class, "Chunk"), "Message") && class != "Message"
-	if text[bracket] == '{' && !isMessage {
+	if text[bracket] == '{' && (!isMessage || strings.HasPrefix(text[bracket:], `{"`)) {
 		return bracket
 	}
 	return start
@@ -62,6 +62,8 @@ func (s *scanner) takePrinted(line string, at int) (_ attempt, length int) {
 		return s.emitPrinted(printed, s.rest[at:], at, printed.End), 0
 	case err == nil:
 		return outcome, 0
+	case holdsJSON.MatchString(s.rest[at : at+printed.End]):
+		return absent, 0
 	}
 	s.gathered = s.offset + int64(at+printed.End)
 	if !s.breakPrinted(line, at, printed.End, err) {
@@ -69,6 +71,9 @@ func (s *scanner) takePrinted(line string, at int) (_ attempt, length int) {
 	}
 	return taken, 0
 }
+
+// holdsJSON spots a record as the field of an object that some other language printed. The search goes on to it.
+var holdsJSON = regexp.MustCompile(`^\w+\([^'\n]*=\[?\{"`)
 
 // takeLenient reads what starts as JSON and breaks at an offset from its start.
 func (s *scanner) takeLenient(line string, at, brokeAt int) attempt {
@@ -92,8 +97,15 @@ func (s *scanner) takeLenient(line string, at, brokeAt int) attempt {
 func (s *scanner) emitPrinted(printed literal.Value, text string, at, length int) attempt {
 	omission := omissionOf(printed, text, s.line)
 	hasPrefix := trimLeft(s.rest[:at]) != "" && !s.midLine
-	if s.emitRewritten(printed.JSON, at, length) == absent {
-		return absent
+	outcome := absent
+	if !s.hadValue && omission == nil {
+		outcome = s.takeLoneCalls(tape.Parse(printed.JSON), at, length)
+	}
+	if outcome == absent {
+		outcome = s.emitRewritten(printed.JSON, at, length)
+	}
+	if outcome != taken {
+		return outcome
 	}
 	s.prose = s.prose || hasPrefix
 	if s.prose && omission != nil && omission.Loss == LosesConversation && isExample(printed) {

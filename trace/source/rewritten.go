@@ -110,7 +110,7 @@ func sharedStart(a, b string) (inA, inB int) {
 
 // FindJSON is the first JSON or printed value in a logger's message, as JSON, or empty.
 func FindJSON(text string) string {
-	const attempts = 8
+	const attempts = 16
 	for at, tries := 0, 0; tries < attempts; tries++ {
 		next := strings.IndexAny(text[at:], "{[(")
 		if next < 0 {

@@ -20,6 +20,7 @@ type scanner struct {
 	oneLine  bool // the last JSON value stood alone on its line
 	midLine  bool // rest starts after a value on the same line
 	prose    bool // the log has text that is not JSON
+	hadValue bool // a record of JSON has been emitted
 	live     bool
 	marked   bool      // the text has marks that give its lines
 	arrived  time.Time // when the end of rest did
@@ -153,7 +154,7 @@ func (s *scanner) takeUnterminated(line, text string) bool {
 	}
 	at := len(line) - len(text)
 	doc, length, err := s.parse(at)
-	if doc == nil || err != nil {
+	if doc == nil || err != nil || s.loneCallsKey(doc.Root()) != "" {
 		return false
 	}
 	s.oneLine = true
@@ -209,6 +210,7 @@ func (s *scanner) advance(n int) {
 func (s *scanner) emit(r Record, at int) {
 	r.Offset, r.Line, r.Arrived = s.offset+int64(at), s.line, s.arrived
 	s.records = append(s.records, r)
+	s.hadValue = s.hadValue || r.Kind != Prose
 }
 
 func (s *scanner) broken(at int, cause string) { s.emit(Record{Kind: Broken, Cause: cause}, at) }

@@ -65,6 +65,9 @@ func (s *scanner) takeJSON(line string, at int) (_ attempt, length int) {
 	case doc == nil:
 		return needsMore, 0
 	case err == nil:
+		if outcome := s.takeLoneCalls(doc.Root(), at, length); outcome != absent {
+			return outcome, 0
+		}
 		s.oneLine = prefix == "" && at+length <= len(line)
 		s.prose = s.prose || prefix != "" && !s.midLine
 		s.emitValue(doc, at, length, Record{Prefix: prefix})

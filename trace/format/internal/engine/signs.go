@@ -143,8 +143,12 @@ func (o *features) gather(object tape.Value) {
 		o.isNested = o.isNested || value.Kind() >= tape.Array
 		o.opensResult = o.opensResult || opensWithResultTag(key, value)
 		switch key {
-		case "type", "$type", "kind", "event", "part_kind", "run_type", "sessionUpdate", "__class__":
+		case "type", "$type", "kind", "event", "part_kind", "run_type", "sessionUpdate":
 			o.noteType(value)
+		case "__class__":
+			if !object.Has("type") { // A class may be named after its API, as ResponseFunctionToolCall is.
+				o.noteType(value)
+			}
 		case "role", "from":
 			o.noteRole(value)
 		case "messages":
