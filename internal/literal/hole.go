@@ -68,13 +68,14 @@ func lackIn(closer byte) HoleKind {
 	return LacksMembers
 }
 
-var omission = regexp.MustCompile(`(?i)\.\.\.|…|\b(omitted|left out|elided|snip|snipped|truncated|skipped|for brevity|(more|other|earlier|previous|rest of the) (messages|turns|calls|results|items))\b`)
+var omission = regexp.MustCompile(`(?i)[/*#]\s*[(\[]?(\.\.\.|…|truncated|skipped)|\b(omitted|left out|elided|snip|snipped|for brevity|(more|other|earlier|previous|rest of the) (messages|turns|calls|results|items))\b`)
 
 // noteComment looks at the space from start to r.at. A comment there is a hole if it says so, or is all that its brackets hold.
 func (r *reader) noteComment(start int, isAlone bool, closer byte) {
 	space := r.text[start:r.at]
 	at := strings.IndexAny(space, "/#")
-	if at >= 0 && (isAlone || omission.MatchString(space)) {
+	pointsAtFault := strings.Contains(space, "<-") || strings.Contains(space, "←")
+	if at >= 0 && (isAlone || !pointsAtFault && omission.MatchString(space)) {
 		comment, _, _ := strings.Cut(space[at:], "\n")
 		r.addHole(lackIn(closer), strings.TrimSpace(comment), start+at)
 	}

@@ -240,9 +240,15 @@ func (r *reader) call(class string) bool {
 			name = strconv.Itoa(position)
 			position++
 		}
+		if name == "0" && takesContentFirst(class) {
+			name = "content"
+		}
 		return r.valueOf(name)
 	})
 }
+
+// takesContentFirst spots the classes that people write as HumanMessage("Hi").
+func takesContentFirst(class string) bool { return strings.HasSuffix(class, "Message") }
 
 // fieldName moves past "name=", if that comes next.
 func (r *reader) fieldName() string {

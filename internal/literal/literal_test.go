@@ -29,6 +29,8 @@ var conversions = map[string]string{
 	"[ Error: no\n    at f (a.js:1:2) {\n  code: 1\n}, 2 ]":               "[\"Error: no\"\n\n\n,2]",
 	`[ Map(1) { { a: 1 } => 2 }, Promise { 1 }, [ 1, [length]: 1 ] ]`:     `[[{"a":1},2],[1],[1]]`,
 	// By hand
+	`AIMessage("Hi")`: `{"__class__":"AIMessage","content":"Hi"}`,
+	"[1, // <-- its result is left out\n2 /* wait... */]":        "[1\n,2]",
 	"{\"a\": [1,], // one\n /* two */ \"b\": \"//\", # three\n}": "{\"a\":[1]\n,\"b\":\"//\"\n}",
 }
 

@@ -5,7 +5,8 @@ import "strings"
 // Opens reports whether text starts as an object, or a list of objects, does. Prose is full of other brackets.
 // It is not known if the text ends first.
 func Opens(text string) (opens, known bool) {
-	r := reader{text: text}
+	const longestOpening = 2 << 10
+	r := reader{text: text[:min(len(text), longestOpening)]}
 	opens = r.opens()
 	return opens, opens || r.at < len(text)
 }
@@ -34,7 +35,7 @@ func (r *reader) opens() bool {
 		}
 		if r.take("(") {
 			r.peek()
-			return r.fieldName() != ""
+			return r.fieldName() != "" || takesContentFirst(class) && r.startsString()
 		}
 		if r.peek() != '{' {
 			return false

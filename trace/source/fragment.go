@@ -15,7 +15,7 @@ func (s *scanner) takeBare(line string) attempt {
 	if s.midLine || text[0] == '{' {
 		return absent
 	}
-	if !s.oneLine && startsMember(text) {
+	if !s.oneLine && s.offset >= s.members && startsMember(text) {
 		return s.takeMembers(line, len(line)-len(text))
 	}
 	return s.takeFields(line)
@@ -46,6 +46,7 @@ func (s *scanner) takeMembers(line string, at int) attempt {
 	if after := strings.TrimLeft(s.rest[at+printed.End:], ", \t\r\n"); s.mayGrow() && !strings.Contains(after, "\n") {
 		return needsMore
 	}
+	s.members = s.offset + int64(at+printed.End)
 	members := tape.Parse(printed.JSON)
 	switch {
 	case err != nil && s.breakPrinted(line, at, printed.End, err):
@@ -115,4 +116,21 @@ func (s *scanner) loneCallsKey(list tape.Value) string {
 func hasPythonField(line string) bool {
 	return strings.Contains(line, "='") || strings.Contains(line, "=None") || strings.Contains(line, "=[") || strings.Contains(line, "={}") ||
 		strings.HasSuffix(trimRight(line), "(")
+}
+
+// noteCut remembers a line of dots, or of brackets that close what the text never opened.
+func (s *scanner) noteCut(text string) {
+	isDots := slices.Contains([]string{"...", "…"}, strings.TrimSuffix(text, ","))
+	if isDots || !s.hadValue && strings.Trim(text, "]}, ") == "" {
+		s.cutAt, s.oneLine = s.line, false
+	}
+}
+
+// reportCut tells of that line if a message comes next, since its other half may have been there.
+func (s *scanner) reportCut(next tape.Value) {
+	isResult := next.Get("role").Str() == "tool" || next.Get("content").At(0).Has("tool_use_id")
+	if isResult || s.hadValue && next.Has("role") {
+		s.records = append(s.records, Record{Kind: Broken, Cause: "messages are left out here: paste the whole list", Offset: s.offset, Line: s.cutAt, Arrived: s.arrived})
+	}
+	s.cutAt = 0
 }

@@ -25,6 +25,8 @@ type scanner struct {
 	marked   bool      // the text has marks that give its lines
 	arrived  time.Time // when the end of rest did
 	gathered int64     // the offset up to which rewriting was tried in vain, and is not tried again
+	members  int64     // the same, for members without their object
+	cutAt    int       // the last line, if it shows that something was cut out there
 	skipping skipping
 	item     int // the next element's number, while inside a huge array
 }
@@ -208,6 +210,9 @@ func (s *scanner) advance(n int) {
 
 // emit adds a record that starts at an offset in the current line.
 func (s *scanner) emit(r Record, at int) {
+	if s.cutAt > 0 {
+		s.reportCut(r.Value)
+	}
 	r.Offset, r.Line, r.Arrived = s.offset+int64(at), s.line, s.arrived
 	s.records = append(s.records, r)
 	s.hadValue = s.hadValue || r.Kind != Prose

@@ -132,6 +132,7 @@ func (s *scanner) takeText(line string) {
 	default:
 		s.prose = true
 		s.emit(Record{Kind: Prose, Text: strings.TrimRight(line, "\r")}, 0)
+		s.noteCut(text)
 	}
 	s.finishLine(len(line))
 }
