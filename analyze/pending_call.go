@@ -17,7 +17,7 @@ var pendingCall = &Rule{
 func checkPendingCalls(p *pass, turn *trace.Turn) {
 	t := p.trace
 	for _, call := range turn.Calls {
-		if !t.Ended || call.Status() != trace.Pending {
+		if !t.Ended || t.Promises.OmitsResults || call.Status() != trace.Pending {
 			continue
 		}
 		if call.Has(trace.Compacted) {

@@ -73,6 +73,8 @@ type Promises struct {
 	JoinedMidway bool
 	// ToolLog says that the log is written where the tools run, and is not what the model was sent.
 	ToolLog bool
+	// OmitsResults says that the log leaves results out by design, so a call without one need not be open.
+	OmitsResults bool
 }
 
 // Role is who speaks in a turn.

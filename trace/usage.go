@@ -34,8 +34,9 @@ func (b *Builder) Use(response string, u Usage) {
 	}
 	if at := slices.IndexFunc(b.used, func(earlier usageOf) bool { return earlier.response == response }); at >= 0 {
 		b.trace.Usage.add(b.used[at].Usage, -1)
-		b.used[at].Usage = u
-	} else if response != "" {
+		b.used = slices.Delete(b.used, at, at+1)
+	}
+	if response != "" {
 		b.used = append(b.used[max(0, len(b.used)+1-recent):], usageOf{b.keep(response), u})
 	}
 	b.trace.Usage.Add(u)

@@ -11,11 +11,15 @@ import (
 )
 
 func quirks(t testing.TB) []txtar.File {
-	archive, err := txtar.ParseFile("testdata/quirks.txtar")
-	if err != nil {
-		t.Fatal(err)
+	var files []txtar.File
+	for _, name := range []string{"testdata/quirks.txtar", "testdata/producers.txtar"} {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, archive.Files...)
 	}
-	return archive.Files
+	return files
 }
 
 func TestQuirksAndBadInput(t *testing.T) {

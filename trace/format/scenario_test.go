@@ -55,9 +55,10 @@ func checkWiring(t *testing.T, got *trace.Trace, want scene, timed bool) {
 	if len(got.Calls) != len(want.Calls) {
 		t.Fatalf("got %d calls, want %d", len(got.Calls), len(want.Calls))
 	}
+	isBatch := got.Format != "cursor" && got.Format != "swe-agent" // These write each call with its result.
 	for i, call := range got.Calls {
 		wanted := want.Calls[i]
-		if call.Tool != "weather" || !strings.Contains(got.Text(call.Arguments), wanted.City) || call.Turn != got.Calls[0].Turn {
+		if call.Tool != "weather" || !strings.Contains(got.Text(call.Arguments), wanted.City) || isBatch && call.Turn != got.Calls[0].Turn {
 			t.Errorf("call %d is %s %s in turn %d", i+1, call.Tool, got.Text(call.Arguments), call.Turn.Index)
 		}
 		if (call.Result == nil) != (wanted.Result == nil) {

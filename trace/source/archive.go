@@ -47,7 +47,7 @@ func checkIsText(name, head string) error {
 	case !isBinary:
 		return nil
 	case strings.HasPrefix(head, "SQLite format"):
-		return Problem{Source: name, Cause: "this is binary data, not a log (a SQLite database: export the conversation as JSON first)", NotALog: true}
+		return refuseDatabase(name)
 	}
 	return Problem{Source: name, Cause: "this is binary data, not a log", NotALog: true}
 }

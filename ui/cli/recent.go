@@ -18,7 +18,7 @@ func showRecent(job run.Job, screen ui.Options) error {
 		screen.Recent = true
 		return show(job, screen)
 	}
-	fmt.Print(`Found no recent log of Claude Code, Codex, Copilot CLI, Gemini CLI or pi.
+	fmt.Print(`Found no recent log of Claude Code, Codex, Copilot, Cursor or another agent.
 Open one with: crosswire FILE
 
 Open the demo instead? [Y/n] `)

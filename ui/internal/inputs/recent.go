@@ -18,7 +18,17 @@ var agentHomes = []struct {
 	{"COPILOT_HOME", ".copilot", []string{"session-state/*/events.jsonl"}},
 	{"", ".gemini", []string{"tmp/*/chats/session-*.json*"}},
 	{"PI_CODING_AGENT_DIR", ".pi/agent", []string{"sessions/*/*.jsonl"}},
+	{"", ".cursor", []string{"projects/*/agent-transcripts/*.jsonl", "projects/*/agent-transcripts/*/*.jsonl"}},
+	{"", ".qwen", []string{"projects/*/chats/*.jsonl"}},
+	{"KIMI_CODE_HOME", ".kimi-code", []string{"sessions/*/*/agents/main/wire.jsonl"}},
+	{"XDG_DATA_HOME", ".local/share", []string{"amp/threads/T-*.json"}},
+	// VS Code, on Linux, macOS and Windows.
+	{"XDG_CONFIG_HOME", ".config", vsCodeChats},
+	{"", "Library/Application Support", vsCodeChats},
+	{"APPDATA", "AppData/Roaming", vsCodeChats},
 }
+
+var vsCodeChats = []string{"Code*/User/workspaceStorage/*/chatSessions/*.json*", "Code*/User/globalStorage/emptyWindowChatSessions/*.json*"}
 
 // Recent lists the latest logs of the coding agents that we know, the newest first.
 func Recent() []Input {

@@ -22,6 +22,9 @@ func TestRecentListsTheNewestLogsOfEachAgent(t *testing.T) {
 	logs := []string{
 		".pi/agent/sessions/p/1.jsonl", ".claude/projects/p/1.jsonl", "moved/sessions/2026/01/02/rollout-1.jsonl",
 		".gemini/tmp/p/chats/session-1.json", ".copilot/session-state/s/events.jsonl",
+		".cursor/projects/p/agent-transcripts/1/1.jsonl", ".qwen/projects/p/chats/1.jsonl", ".local/share/amp/threads/T-1.json",
+		".kimi-code/sessions/w/s/agents/main/wire.jsonl", ".config/Code/User/workspaceStorage/w/chatSessions/1.jsonl",
+		"Library/Application Support/Code - Insiders/User/globalStorage/emptyWindowChatSessions/1.json",
 	}
 	for age, name := range append(logs, ".claude/settings.json", ".codex/archived_sessions/rollout-1.jsonl") {
 		path, at := filepath.Join(home, name), time.Now().Add(-time.Duration(age)*time.Hour)

@@ -24,6 +24,8 @@ type Journal struct {
 	StartsCopy func(record tape.Value) bool
 	// IsFirstHand recognises a reply that our own recorder saw, which may truly have come twice in one instant.
 	IsFirstHand func(record tape.Value) bool
+	// HasPieces marks a log of streamed text, in which two records of one instant may well be alike.
+	HasPieces bool
 	// HoldsMessages marks a container of any dialect's messages.
 	HoldsMessages bool
 	// SharesLog marks records that any program may write among its own. Otherwise the log is one producer's,

@@ -125,7 +125,7 @@ func (r *reader) mayRecur(record tape.Value) bool {
 		return true
 	}
 	kind := record.Get("type").Str() + payload.Get("type").Str()
-	return record.Has("delta") || strings.Contains(kind, "delta") || r.detector.DialectOfChunk(record) != nil
+	return j != nil && j.HasPieces || record.Has("delta") || strings.Contains(kind, "delta") || r.detector.DialectOfChunk(record) != nil
 }
 
 func (r *reader) countRepeat(offset int64, line int) {

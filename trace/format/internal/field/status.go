@@ -19,7 +19,7 @@ func StatusNamed(word string) (trace.Status, bool) {
 		return trace.Timeout, true
 	case "cancelled", "canceled", "aborted", "denied", "declined", "interrupted", "skipped":
 		return trace.Cancelled, true
-	case "pending", "running", "progress", "in_progress", "in-progress", "started", "queued", "partial", "streaming":
+	case "pending", "running", "progress", "in_progress", "in-progress", "inprogress", "started", "queued", "partial", "streaming":
 		return trace.Pending, true
 	}
 	return trace.OK, false

@@ -59,7 +59,8 @@ func Usage(v tape.Value) (u trace.Usage, found bool) {
 	}
 	u.Output += thoughts
 	// Gateways that add Anthropic's fields to OpenAI's have counted them in the prompt already.
-	if !v.Has("prompt_tokens") {
+	// So has a log whose total leaves no room for them.
+	if total, _ := v.Get("total_tokens").Float(); !v.Has("prompt_tokens") && int64(total) != u.Input+u.Output {
 		u.Input += apart
 	}
 	return u, u != trace.Usage{}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -20,13 +19,15 @@ import (
 const (
 	wholeOption    = "whole"    // the value is a conversation of its own
 	streamedOption = "streamed" // its text is a piece, which the next goes on with
+	updateOption   = "update"   // it is news of the call with its ID, and begins that only if it is unknown
+	previewOption  = "preview"  // what it holds has only begun and will come again, so only the calls count
 )
 
 // Described is the format that a map of version 2 describes. It has the name given, unless the map states one.
 func Described(path, text, name string) (*engine.Journal, error) {
 	file, err := mapfile.Parse(path, text, mapfile.Vocabulary{
 		Promises: slices.Sorted(maps.Keys(promiseNames(new(trace.Promises)))),
-		Options:  append(slices.Sorted(maps.Keys(traitNames)), wholeOption, streamedOption),
+		Options:  append(slices.Sorted(maps.Keys(traitNames)), wholeOption, streamedOption, updateOption, previewOption),
 	})
 	if err != nil {
 		return nil, err
@@ -35,7 +36,7 @@ func Described(path, text, name string) (*engine.Journal, error) {
 	for _, promise := range file.Promises {
 		*promiseNames(&promises)[promise] = true
 	}
-	j := &engine.Journal{Name: cmp.Or(file.Name, name), Summary: file.Summary, HoldsMessages: true}
+	j := &engine.Journal{Name: cmp.Or(file.Name, name), Summary: file.Summary, HoldsMessages: true, HasPieces: file.Root.HasOption(streamedOption)}
 	j.Claims = func(record tape.Value) bool { return file.Detect.Holds(record) || file.Claims.Holds(record) }
 	if file.Claims != nil {
 		j.NeedsHeader = func(record tape.Value) bool { return !file.Detect.Holds(record) }
@@ -63,6 +64,7 @@ type describedReader struct {
 	host          engine.Host
 	conversations *byName
 	last          string // the conversation of a record that names none
+	values        int    // how many have been read
 	message       message.Message
 	stream        pieces
 }
@@ -72,6 +74,9 @@ type setting struct {
 	conversation, batch, model string
 	role                       trace.Role
 	time                       trace.Time
+	number                     int  // of the value
+	inheritsTime               bool // from a value around this one
+	isPreview                  bool
 }
 
 // pieces is streamed text that has not been added yet.
@@ -92,19 +97,34 @@ func (r *describedReader) read(scope *mapfile.Scope, v tape.Value, in setting) e
 	for _, s := range scope.Sections {
 		if s.When == nil || s.When.Holds(v) {
 			chosen = append(chosen, s)
-			in.take(s, v)
-			isWhole = isWhole || slices.Contains(s.Options, wholeOption)
+			isWhole = isWhole || s.HasOption(wholeOption)
 		}
 	}
-	r.last = strings.Clone(in.conversation)
+	if isWhole {
+		in.time = 0 // When a conversation was saved says nothing of its calls.
+	}
+	for _, s := range chosen {
+		in.take(s, v)
+	}
+	r.values++
+	in.number = r.values
+	if r.last != in.conversation {
+		r.last = strings.Clone(in.conversation)
+	}
 	for _, s := range chosen {
 		switch found := r.apply(s, v, in); {
+		case found && s.HasOption(updateOption) && outcome != engine.Handled:
+			outcome = engine.Bookkeeping // News of a call may look like a result, and be none.
 		case found, s.When != nil && !s.IsEmpty():
 			outcome = engine.Handled
 		case s.When != nil && outcome == engine.Unknown:
 			outcome = engine.Bookkeeping
 		}
 	}
+	if outcome == engine.Unknown && scope != r.root && resemblesCall(scope, v) {
+		return engine.Malformed("this has the fields of a call or a result, but is of an unknown type")
+	}
+	in.inheritsTime = true
 	for _, inner := range scope.Inner {
 		for item := range itemsOf(inner.List.In(v)) {
 			r.host.Account(item, r.read(inner, item, in))
@@ -116,6 +136,13 @@ func (r *describedReader) read(scope *mapfile.Scope, v tape.Value, in setting) e
 		r.conversations.finish(in.conversation)
 	}
 	return outcome
+}
+
+// resemblesCall reports a value with an ID, and arguments or a payload, where some section would look for them.
+func resemblesCall(scope *mapfile.Scope, v tape.Value) bool {
+	return slices.ContainsFunc(scope.Sections, func(s *mapfile.Section) bool {
+		return s.Get(v, mapfile.ID).Exists() && field.First(s.Get(v, mapfile.Arguments), s.Get(v, mapfile.Result)).Exists()
+	})
 }
 
 // itemsOf takes a value that is no list for a list of one, so that a scope can also be one member of a record.
@@ -136,7 +163,10 @@ func (in *setting) take(s *mapfile.Section, v tape.Value) {
 	in.conversation = cmp.Or(s.Get(v, mapfile.Conversation).Text(), in.conversation)
 	in.batch = cmp.Or(s.Get(v, mapfile.Batch).Text(), in.batch)
 	in.model = cmp.Or(s.Get(v, mapfile.Model).Str(), in.model)
-	in.time = cmp.Or(field.Time(s.Get(v, mapfile.Time)), in.time)
+	in.isPreview = in.isPreview || s.HasOption(previewOption)
+	if at := field.Time(s.Get(v, mapfile.Time)); at != 0 {
+		in.time, in.inheritsTime = at, false
+	}
 	if role, known := field.RoleNamed(s.Get(v, mapfile.Role).Str()); known {
 		in.role = role
 	}
@@ -147,15 +177,16 @@ func (r *describedReader) apply(s *mapfile.Section, v tape.Value, in setting) bo
 	text, reasoning, whole := s.Get(v, mapfile.Text), s.Get(v, mapfile.Reasoning), s.Get(v, mapfile.Message)
 	usage, hasUsage := field.Usage(s.Get(v, mapfile.Usage))
 	e := eventIn(s, v, in)
-	amends := e.id != "" && !s.Has(mapfile.Tool, mapfile.Result, mapfile.Status) && s.Failed == nil
-	tells := e.isCall || e.isResult || amends || whole.Exists()
+	outcome, settles := field.StatusNamed(s.Get(v, mapfile.Outcome).Str())
+	isNews := e.id != "" && (s.HasOption(updateOption) || !s.Has(mapfile.Tool, mapfile.Result, mapfile.Status) && s.Failed == nil)
+	tells := e.isCall || e.isResult || isNews || settles || whole.Exists()
 	if !tells && !hasUsage && !text.Exists() && !reasoning.Exists() && !s.Get(v, mapfile.Model).Exists() {
 		return false
 	}
 	c := r.conversations.named(in.conversation, v)
 	c.Describe("", in.model)
 	if hasUsage {
-		c.Use(responseOf(v, in), usage)
+		c.Use(in.response(), usage)
 	}
 	r.say(c, s, v, in)
 	if tells {
@@ -163,37 +194,39 @@ func (r *describedReader) apply(s *mapfile.Section, v tape.Value, in setting) bo
 	}
 	switch {
 	case whole.Exists():
-		return r.addMessage(c, whole, responseOf(v, in), in)
-	case amends:
-		amend(c, &e)
-	case tells:
-		e.addTo(c, in.time)
+		r.addMessage(c, whole, in)
+	case isNews && c.Find(e.id, false) != nil:
+		update(c, &e, in)
+	case e.isCall, e.isResult && (!isNews || s.Has(mapfile.Result)):
+		addEvent(c, &e, in)
+	}
+	if settles {
+		settle(c, e.id, outcome)
 	}
 	return true
 }
 
-// responseOf names the response that a value is part of, so that its sections add to one.
-func responseOf(v tape.Value, in setting) string {
+// response names the response that a value is part of, so that its sections add to one.
+func (in *setting) response() string {
 	if in.batch != "" {
 		return in.batch
 	}
-	offset, _ := v.Bounds()
-	return "@" + strconv.FormatInt(offset, 10)
+	return "@" + strconv.Itoa(in.number)
 }
 
 func (r *describedReader) say(c *message.Conversation, s *mapfile.Section, v tape.Value, in setting) {
 	text, reasoning := s.Get(v, mapfile.Text), s.Get(v, mapfile.Reasoning)
-	if !text.Exists() && !reasoning.Exists() {
+	if in.isPreview || !text.Exists() && !reasoning.Exists() {
 		return
 	}
-	isPiece := slices.Contains(s.Options, streamedOption)
-	if !isPiece || r.stream.conversation != c || r.stream.turn.Role != in.role {
+	isPiece := s.HasOption(streamedOption) && in.role == trace.Assistant
+	if !isPiece || r.stream.conversation != c || r.stream.turn.Key != in.batch {
 		r.Flush()
 	}
 	if isPiece {
 		if r.stream.conversation == nil {
 			r.stream.conversation = c
-			r.stream.turn = trace.TurnEvent{Role: in.role, Time: in.time, Place: message.PlaceOf(v)}
+			r.stream.turn = trace.TurnEvent{Role: in.role, Time: in.time, Place: message.PlaceOf(v), Key: strings.Clone(in.batch)}
 		}
 		r.stream.text.WriteString(text.Str())
 		r.stream.reasoning.WriteString(reasoning.Str())
@@ -202,14 +235,19 @@ func (r *describedReader) say(c *message.Conversation, s *mapfile.Section, v tap
 	m := &r.message
 	m.Reset(v)
 	m.Role, m.Time = in.role, in.time
-	m.Say(message.ReasoningPart, reasoning)
+	if reasoning.Kind() != tape.Array {
+		m.Say(message.ReasoningPart, reasoning)
+	}
+	for _, thought := range reasoning.Items() {
+		m.Say(message.ReasoningPart, thought)
+	}
 	m.SayContent(text)
-	c.Add(m, responseOf(v, in))
+	c.Add(m, in.response())
 }
 
 // Flush adds the streamed text that has come.
 func (r *describedReader) Flush() {
-	if c, turn := r.stream.conversation, r.stream.turn; c != nil && !c.Trace().Ended {
+	if c, turn := r.stream.conversation, r.stream.turn; c != nil && !c.Trace().Ended && r.stream.text.Len()+r.stream.reasoning.Len() > 0 {
 		c.TakeUp()
 		turn.Text, turn.Reasoning = c.Hold(r.stream.text.String()), c.Hold(r.stream.reasoning.String())
 		c.Turn(turn)
@@ -221,54 +259,15 @@ func (r *describedReader) Flush() {
 func (r *describedReader) FlushFinished() { r.Flush() }
 
 // addMessage adds a message in any dialect.
-func (r *describedReader) addMessage(c *message.Conversation, value tape.Value, key string, in setting) bool {
+func (r *describedReader) addMessage(c *message.Conversation, value tape.Value, in setting) {
 	d, _ := r.host.Detector().DialectOf(value)
 	if d == nil {
 		r.host.Account(value, engine.Malformed("the map's message is in no known shape"))
-		return true
+		return
 	}
 	m := &r.message
 	m.Reset(value)
 	d.Decode(value, m)
 	m.Time = cmp.Or(m.Time, in.time)
-	c.Add(m, key)
-	return true
-}
-
-func eventIn(s *mapfile.Section, v tape.Value, in setting) event {
-	e := event{
-		record: v, id: s.Get(v, mapfile.ID).Text(), tool: s.Get(v, mapfile.Tool).Text(), batch: in.batch,
-		arguments: s.Get(v, mapfile.Arguments), payload: s.Get(v, mapfile.Result), start: s.Get(v, mapfile.Start), end: s.Get(v, mapfile.End),
-	}
-	for _, option := range s.Options {
-		e.traits |= traitNames[option]
-	}
-	status, named := field.StatusNamed(s.Get(v, mapfile.Status).Str())
-	switch {
-	case status == trace.OK && s.Failed.Holds(v):
-		status = trace.Error
-	case !s.Has(mapfile.Status) && s.Failed == nil:
-		status = field.PayloadStatus(e.payload)
-	}
-	e.status, e.inProgress = status, status == trace.Pending
-	e.duration, e.timed = field.Duration(s.Get(v, mapfile.Duration), time.Millisecond)
-	e.isCall = e.tool != ""
-	// A section that its condition has chosen for results has one, though the payload is missing.
-	isForResults := s.When != nil && !s.Has(mapfile.Tool) && (s.Has(mapfile.Result) || s.Failed != nil)
-	e.isResult = e.payload.Exists() || named && !e.inProgress || isForResults
-	return e
-}
-
-// amend gives a known call the arguments or the times that a later record tells.
-func amend(c *message.Conversation, e *event) {
-	call := c.Find(e.id, false)
-	if call == nil {
-		return
-	}
-	if e.arguments.Exists() {
-		c.Amend(call, c.Span(e.arguments))
-	}
-	if start := field.Time(e.start); start != 0 {
-		c.Clock(call, start, field.Time(e.end))
-	}
+	c.Add(m, in.response())
 }

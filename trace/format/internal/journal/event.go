@@ -26,6 +26,7 @@ type event struct {
 	duration                     time.Duration
 	timed                        bool
 	isCall, isResult, inProgress bool
+	isMessage                    bool // the model was given this record, so it is no second telling of one
 	namesCall                    bool // by an ID that is a call's, or by repeating it
 }
 
@@ -58,7 +59,7 @@ func (e *event) addTo(c *message.Conversation, at trace.Time) {
 	if !e.timed && start != 0 && end >= start {
 		e.duration, e.timed = field.TimeBetween(start, end), true
 	}
-	if !e.isCall && known != nil && known.Result != nil && isMessage(t, known.Result.Place) && !hasReturned(t, known) {
+	if !e.isCall && !e.isMessage && known != nil && known.Result != nil && isMessage(t, known.Result.Place) && !hasReturned(t, known) {
 		c.Ran(known, trace.Run{Place: place, Payload: c.SpanOf(message.BlocksBody(e.payload)), Status: cmp.Or(e.status, trace.OK)})
 		return
 	}

@@ -18,5 +18,6 @@ func promiseNames(p *trace.Promises) map[string]*bool {
 		"ids": &p.IDs, "json-arguments": &p.JSONArguments, "adjacent": &p.Adjacent, "one-message": &p.OneMessage,
 		"call-order": &p.CallOrder, "completion-order": &p.CompletionOrder, "times": &p.Times,
 		"approval-in-times": &p.ApprovalInTimes, "overlap": &p.Overlap, "joined-midway": &p.JoinedMidway, "tool-log": &p.ToolLog,
+		"omits-results": &p.OmitsResults,
 	}
 }

@@ -23,17 +23,23 @@ type File struct {
 
 // Scope is the sections that apply to a record, or to each item of a list within one.
 type Scope struct {
-	List     Path
+	List     Paths
 	Sections []*Section
 	Inner    []*Scope
 	name     string
 }
 
+// HasOption reports whether any section within the scope lists an option.
+func (scope *Scope) HasOption(name string) bool {
+	return slices.ContainsFunc(scope.Sections, func(s *Section) bool { return s.HasOption(name) }) ||
+		slices.ContainsFunc(scope.Inner, func(inner *Scope) bool { return inner.HasOption(name) })
+}
+
 // Section says what a value holds, if it passes When.
 type Section struct {
-	When, Failed Test
-	Options      []string
-	paths        [fieldCount][]Path
+	When, Failed, Cancelled Test
+	Options                 []string
+	paths                   [fieldCount]Paths
 }
 
 // Field is something that a section finds.
@@ -46,10 +52,12 @@ const (
 	Arguments
 	Result
 	Status
+	Outcome
 	Time
 	Start
 	End
 	Duration
+	Seconds
 	Conversation
 	Batch
 	Model
@@ -62,7 +70,7 @@ const (
 )
 
 var fieldNames = [fieldCount]string{
-	"id", "tool", "arguments", "result", "status", "time", "start", "end", "duration_ms",
+	"id", "tool", "arguments", "result", "status", "outcome", "time", "start", "end", "duration_ms", "duration_s",
 	"conversation", "batch", "model", "role", "text", "reasoning", "message", "usage",
 }
 
@@ -73,18 +81,14 @@ func (s *Section) Has(fields ...Field) bool {
 
 // IsEmpty reports that the section has no path.
 func (s *Section) IsEmpty() bool {
-	return !slices.ContainsFunc(s.paths[:], func(paths []Path) bool { return paths != nil })
+	return !slices.ContainsFunc(s.paths[:], func(paths Paths) bool { return paths != nil })
 }
 
 // Get is the value at the first of a field's paths that has one.
-func (s *Section) Get(v tape.Value, f Field) tape.Value {
-	for _, path := range s.paths[f] {
-		if found := path.In(v); found.Exists() {
-			return found
-		}
-	}
-	return tape.Value{}
-}
+func (s *Section) Get(v tape.Value, f Field) tape.Value { return s.paths[f].In(v) }
+
+// HasOption reports whether the section lists an option.
+func (s *Section) HasOption(name string) bool { return slices.Contains(s.Options, name) }
 
 // Vocabulary is the words that a map may list.
 type Vocabulary struct{ Promises, Options []string }
@@ -145,11 +149,11 @@ func (p *parser) beginSection(heading string) error {
 		}
 		at := slices.IndexFunc(scope.Inner, func(inner *Scope) bool { return inner.name == list })
 		if at < 0 {
-			path, err := parsePath(list)
+			paths, err := parsePaths(list)
 			if err != nil {
 				return err
 			}
-			at, scope.Inner = len(scope.Inner), append(scope.Inner, &Scope{List: path, name: list})
+			at, scope.Inner = len(scope.Inner), append(scope.Inner, &Scope{List: paths, name: list})
 		}
 		scope = scope.Inner[at]
 	}
@@ -188,16 +192,18 @@ func (p *parser) setOfSection(name, value string) (err error) {
 		return s.When.add(value)
 	case "failed":
 		return s.Failed.add(value)
+	case "cancelled":
+		return s.Cancelled.add(value)
 	case "options":
 		s.Options, err = appendWords(s.Options, value, p.known.Options)
 		return err
 	}
 	f := slices.Index(fieldNames[:], name)
 	if f < 0 {
-		return fmt.Errorf("%q is not a field of a map: the fields are when, failed, options, %s", name, strings.Join(fieldNames[:], ", "))
+		return fmt.Errorf("%q is not a field of a map: the fields are when, failed, cancelled, options, %s", name, strings.Join(fieldNames[:], ", "))
 	}
-	path, err := parsePath(value)
-	s.paths[f] = append(s.paths[f], path)
+	paths, err := parsePaths(value)
+	s.paths[f] = append(s.paths[f], paths...)
 	return err
 }
 

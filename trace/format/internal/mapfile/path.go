@@ -17,6 +17,7 @@ type Path struct {
 	text    string
 	keys    []string // of a path that only names members, which needs no search of the record's text
 	literal tape.Value
+	isWord  bool // only the first word of the value is wanted
 }
 
 // NewPath takes any text: one that names nothing finds nothing.
@@ -31,6 +32,11 @@ func NewPath(text string) Path {
 }
 
 func parsePath(text string) (Path, error) {
+	if whole, isWord := strings.CutSuffix(text, "|@word"); isWord {
+		p, err := parsePath(whole)
+		p.isWord = true
+		return p, err
+	}
 	switch {
 	case text == "":
 		return Path{}, errors.New("a path is missing")
@@ -48,10 +54,21 @@ func parsePath(text string) (Path, error) {
 	return NewPath(text), nil
 }
 
-func (p Path) String() string { return p.text }
+func (p *Path) String() string { return p.text }
 
 // In is the value at the path, or the absent Value.
-func (p Path) In(v tape.Value) tape.Value {
+func (p *Path) In(v tape.Value) tape.Value {
+	found := p.find(v)
+	if !p.isWord {
+		return found
+	}
+	for word := range strings.FieldsSeq(found.Str()) {
+		return found.Derive(tape.Quote(word))
+	}
+	return tape.Value{}
+}
+
+func (p *Path) find(v tape.Value) tape.Value {
 	switch {
 	case p.keys != nil:
 		for _, key := range p.keys {
@@ -72,6 +89,34 @@ func (p Path) In(v tape.Value) tape.Value {
 		return located
 	}
 	return v.Derive(cmp.Or(found.Raw, found.String()))
+}
+
+// Paths are the places where a value may be.
+type Paths []Path
+
+// parsePaths reads "PATH | PATH".
+func parsePaths(text string) (paths Paths, err error) {
+	for one := range strings.SplitSeq(text, " | ") {
+		path, err := parsePath(strings.TrimSpace(one))
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+// In is the value at the first path that has one. An empty text or list counts only if no path has more.
+func (paths Paths) In(v tape.Value) (empty tape.Value) {
+	for i := range paths {
+		switch found := paths[i].In(v); {
+		case found.Raw() == `""`, found.Raw() == "[]":
+			empty = found
+		case found.Exists():
+			return found
+		}
+	}
+	return empty
 }
 
 // Test holds if any of its lines does, and a line if all of its conditions do.
@@ -117,14 +162,23 @@ func parseCondition(text string) (c condition, err error) {
 // Holds is false for an empty Test.
 func (t Test) Holds(v tape.Value) bool {
 	for _, line := range t {
-		if !slices.ContainsFunc(line, func(c condition) bool { return c.matches(v) == c.negated }) {
+		if allHold(line, v) {
 			return true
 		}
 	}
 	return false
 }
 
-func (c condition) matches(v tape.Value) bool {
+func allHold(line []condition, v tape.Value) bool {
+	for i := range line {
+		if line[i].matches(v) == line[i].negated {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *condition) matches(v tape.Value) bool {
 	found := c.path.In(v)
 	if !found.Exists() {
 		return false
