@@ -23,6 +23,8 @@ var dialects = []*message.Dialect{
 	dialect.Hermes,
 	dialect.OpenAIChat,
 	dialect.Ollama,
+	dialect.OpenAIAgents,
+	dialect.GeminiInteractions,
 	dialect.OpenAIResponses,
 	dialect.Anthropic,
 	dialect.Gemini,
@@ -55,6 +57,11 @@ var journals = append(embeddedMaps(),
 	span.NodeConsole,
 	span.Langfuse,
 	span.Phoenix,
+	span.Jaeger,
+	span.LangSmith,
+	span.LangChainEvents,
+	span.OpenAIAgents,
+	span.Flat,
 	journal.HAR,
 	journal.Events,
 )
@@ -103,8 +110,11 @@ func (o Options) config() (engine.Config, error) {
 	switch {
 	case o.From == streamName:
 		c.Dialects = dialects
-	case slices.ContainsFunc(c.Journals, func(j *engine.Journal) bool { return j.HoldsMessages }):
+	case slices.ContainsFunc(c.Journals, func(j *engine.Journal) bool { return j.HoldsMessages && j.Summary != "" }):
 		c.Dialects, c.JournalsOnly = dialects, true
+	case slices.ContainsFunc(c.Journals, func(j *engine.Journal) bool { return j.HoldsMessages }):
+		c.HeldDialects = dialects
+		c.Journals = append(c.Journals, journal.HAR)
 	case len(c.Dialects) > 0 || o.From == journal.MCP.Name:
 		c.Journals = append(c.Journals, journal.HAR)
 	case len(c.Journals) == 0:

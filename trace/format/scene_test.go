@@ -40,6 +40,8 @@ type sceneResult struct {
 	End      stamp
 }
 
+func (r sceneResult) Took() time.Duration { return time.Duration(r.End-start) * time.Millisecond }
+
 type stamp int64
 
 func (s stamp) Millis() int64 { return int64(s) }

@@ -179,6 +179,9 @@ func DecodeOpenAIResult(m tape.Value, out *message.Message) {
 // DecodeOpenAIAssistant reads what the model said and called.
 func DecodeOpenAIAssistant(m tape.Value, out *message.Message) {
 	calls := m.First("tool_calls", "toolCalls").Unfold()
+	if !calls.Exists() {
+		calls = m.Get("additional_kwargs").Get("tool_calls") // as tracers write LangChain's messages
+	}
 	out.Say(message.ReasoningPart, m.First("reasoning_content", "reasoning", "thinking"))
 	if calls.At(0).Exists() {
 		out.SayContent(m.Get("content"))

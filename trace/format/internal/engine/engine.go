@@ -21,6 +21,8 @@ type Config struct {
 	Journals []*Journal
 	// AllJournals also has those that the user ruled out, which may still read the HTTP bodies that another holds.
 	AllJournals []*Journal
+	// HeldDialects, if it is set, takes the place of Dialects for what the journals hold.
+	HeldDialects []*message.Dialect
 	// JournalsOnly keeps the dialects for what the journals hold.
 	JournalsOnly bool
 	// Forced is the name of the format that the user chose, if any.

@@ -207,7 +207,12 @@ func (r *reader) Prefix() string { return r.record.Prefix }
 
 func (r *reader) Other(line int, text string) { r.sink.Other(line, text) }
 
-func (r *reader) Detector() *message.Detector { return &r.detector }
+func (r *reader) Detector() *message.Detector {
+	if r.config.HeldDialects != nil {
+		return &message.Detector{Dialects: r.config.HeldDialects, IsJournalRecord: r.detector.IsJournalRecord}
+	}
+	return &r.detector
+}
 
 func (r *reader) Threads() *history.Threads { return &r.threads }
 

@@ -232,7 +232,7 @@ func (o *features) noteType(value tape.Value) {
 	}
 	word = strings.ToLower(word)
 	switch {
-	case word == "ai":
+	case word == "ai", word == "model_output":
 		o.isModels = true
 	case field.IsInterim(word), containsAny(word, "delta", "chunk"):
 		o.isInterim = true

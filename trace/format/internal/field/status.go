@@ -80,7 +80,7 @@ func mentionsFailure(text string) bool {
 }
 
 var (
-	errorLabel = regexp.MustCompile(`^((Error|ERROR|error|Exception):|Error (executing|calling|running)|Traceback \(most recent call last\)|<(tool_use_)?error>)`)
+	errorLabel = regexp.MustCompile(`^((Error|ERROR|error|Exception):|Error (executing|calling|running)|An error occurred while (running|parsing)|Traceback \(most recent call last\)|<(tool_use_)?error>)`)
 	// A page or a log may open with any of these, so they count only in a short payload.
 	errorNotice = regexp.MustCompile(`^((Error|ERROR) ?[\[(]?[45]\d\d\b|Error \w+ing [^:.]*:|\w+(Error|Exception): |Failed to \w|\{'error': ['"{\\]|` +
 		`(The r|R)equest (timed out|failed)|(HTTP )?[45]\d\d:? (Bad |Unauthorized|Forbidden|Not Found|Too Many|Internal Server|Service Unav|Gateway Time))`)

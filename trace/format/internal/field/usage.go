@@ -11,7 +11,7 @@ import (
 func UsageIn(holder tape.Value) trace.Usage {
 	counts := holder.First("usage", "usageMetadata", "usage_metadata", "tokens", "metrics")
 	if !counts.Exists() {
-		holder = holder.First("message", "response", "info", "data", "kwargs", "metadata")
+		holder = holder.First("message", "response", "info", "data", "kwargs", "interaction", "metadata")
 		counts = holder.First("usage", "usage_metadata", "tokens")
 	}
 	u, _ := Usage(counts)

@@ -146,7 +146,8 @@ func (a *spanAgent) match(p *message.Part, taken map[*trace.Call]bool) *trace.Ca
 		}
 	}
 	for _, call := range a.calls[signature(p)] {
-		if !taken[call] && mayShareID(call, p) {
+		// One instrumentation of Responses resends a call under the ID of its item.
+		if !taken[call] && (mayShareID(call, p) || strings.HasPrefix(p.ID, "fc_") && !strings.HasPrefix(call.ID, "fc_")) {
 			return call
 		}
 	}

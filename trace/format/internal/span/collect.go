@@ -15,6 +15,7 @@ type spanGroup struct {
 	parents map[string]string // of every span
 	events  map[string][]spanEvent
 	rooted  bool
+	agents  int // how many spans invoke one
 	touched int // the collector's count when the last span came
 	weight  int
 }
@@ -52,6 +53,9 @@ func (c *collector) collect(s *span) {
 	group.parents[strings.Clone(s.id)] = strings.Clone(s.parent)
 	group.rooted = group.rooted || s.parent == ""
 	s.classify()
+	if s.attributes["gen_ai.operation.name"].Str() == "invoke_agent" {
+		group.agents++
+	}
 	if s.kind != otherSpan {
 		group.spans = append(group.spans, s)
 	}

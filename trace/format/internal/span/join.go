@@ -3,6 +3,7 @@ package span
 import (
 	"slices"
 
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
 )
@@ -23,7 +24,10 @@ func (c *collector) readMessages(group *spanGroup) {
 			s.kind, s.messages = modelSpan, messagesOf(c.host.Detector(), s)
 		}
 	}
-	group.spans = slices.DeleteFunc(group.spans, func(s *span) bool { return s.kind != toolSpan && s.messages.isEmpty() })
+	group.spans = slices.DeleteFunc(group.spans, func(s *span) bool {
+		countsTokens := s.kind == modelSpan && s.stated != trace.Usage{}
+		return s.kind != toolSpan && s.messages.isEmpty() && !countsTokens
+	})
 }
 
 // joinByCalls merges each trace into the one whose model made the calls that it

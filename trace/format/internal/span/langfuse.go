@@ -1,7 +1,10 @@
 package span
 
 import (
+	"strings"
+
 	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 )
@@ -42,6 +45,7 @@ func (r langfuseReader) Read(record tape.Value) engine.Outcome {
 			start: field.Time(v.First("startTime", "start_time")), end: field.Time(v.First("endTime", "end_time")),
 			failed: v.Get("level").Str() == "ERROR", reason: v.First("statusMessage", "status_message"),
 		}
+		s.stated = langfuseUsage(v)
 		a := s.attributes
 		a.add("", unfoldFully(v.Get("metadata")).Get("attributes").Unfold())
 		a["langfuse.session.id"] = session
@@ -53,8 +57,30 @@ func (r langfuseReader) Read(record tape.Value) engine.Outcome {
 			s.kind = modelSpan
 		case "TOOL":
 			s.kind = toolSpan
+		case "SPAN":
+			// LangChain's handler once had no type for a tool. Its output is then the tool's message.
+			if result := toolMessage(v.Get("output")); result.Exists() && result.Get("name").Str() == s.name {
+				s.kind, a["tool_call_id"] = toolSpan, result.Get("tool_call_id")
+			}
 		}
 		r.collect(s)
 	}
 	return engine.Handled
+}
+
+// langfuseUsage adds up an observation's counts, which do not overlap: input leaves out input_cache_read.
+func langfuseUsage(v tape.Value) (u trace.Usage) {
+	for name, value := range v.First("usageDetails", "usage_details", "usage").Members() {
+		count, _ := value.Float()
+		if strings.Contains(name, "input") {
+			u.Input += int64(count)
+		} else if strings.Contains(name, "output") {
+			u.Output += int64(count)
+		}
+		if strings.Contains(name, "cache_read") || strings.Contains(name, "cached") {
+			u.Cached += int64(count)
+		}
+	}
+	u.Cost, _ = v.First("totalCost", "total_cost", "calculatedTotalCost").Float()
+	return u
 }

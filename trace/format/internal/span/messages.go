@@ -53,7 +53,19 @@ func messagesOf(d *message.Detector, s *span) modelMessages {
 	if len(messages.output) == 0 {
 		messages.output = vercelResponse(s)
 	}
+	if s.isState {
+		return splitState(messages.output)
+	}
 	return messages
+}
+
+// splitState reads a whole history as the model's last exchange.
+func splitState(history []message.Message) modelMessages {
+	last := len(history) - 1
+	if last < 0 || history[last].Role != trace.Assistant {
+		return modelMessages{input: history}
+	}
+	return modelMessages{input: history[:last], output: history[last:]}
 }
 
 // appendMessages looks under the less exact names only while it has found nothing.
@@ -89,6 +101,12 @@ func messagesIn(d *message.Detector, v tape.Value, isOutput bool) []message.Mess
 		for _, item := range message.InHistory(x.Request.History) {
 			m := message.Message{At: item}
 			x.Dialect.Decode(item, &m)
+			// Langfuse's handler for LangChain.js writes a result with its tool's name for a role, and without its ID.
+			if content := item.Get("content"); m.Unknown && item.Has("role") && item.Has("additional_kwargs") {
+				m = message.Message{At: item, Role: trace.Tool}
+				result := m.Result(item, "", message.BlocksBody(content), field.PayloadStatus(content))
+				result.Tool = item.Get("role").Str()
+			}
 			messages = append(messages, m)
 		}
 		return messages
@@ -225,8 +243,7 @@ func toolRunOf(s *span) (call, result message.Part) {
 		"tool_response", "output.value", "traceloop.entity.output", "langfuse.observation.output")
 	result = message.Part{Kind: message.ResultPart, Time: s.end, Body: message.ValueBody(field.First(payload, s.reason)), Status: field.PayloadStatus(payload)}
 	// Frameworks often record the message that they made of the result.
-	wrapper := unfoldFully(payload)
-	if fields := field.First(wrapper.First("data", "kwargs"), wrapper); fields.Has("tool_call_id") {
+	if fields := toolMessage(payload); fields.Exists() {
 		var m message.Message
 		dialect.DecodeOpenAIResult(fields, &m)
 		if !m.IsEmpty() {

@@ -19,21 +19,33 @@ var Phoenix = &engine.Journal{
 	Open: func(h engine.Host) engine.JournalReader { return phoenixReader{newCollector(h, "phoenix")} },
 }
 
+// Flat is OpenTelemetry's spans as evaluation tools dump them, with their IDs beside their attributes.
+var Flat = &engine.Journal{
+	Name:          "flat-spans",
+	Summary:       "A list of spans, each with its trace_id, span_id, times and attributes",
+	HoldsMessages: true,
+	Claims: func(record tape.Value) bool {
+		return record.Get("attributes").Kind() == tape.Object && record.Has("name") &&
+			record.First("span_id", "spanId").Exists() && record.First("start_time", "startTime").Exists()
+	},
+	Open: func(h engine.Host) engine.JournalReader { return phoenixReader{newCollector(h, "flat-spans")} },
+}
+
 type phoenixReader struct{ *collector }
 
 // Read takes a span whose fields are nested, or are the dotted columns of a data frame.
 func (r phoenixReader) Read(record tape.Value) engine.Outcome {
 	v := record.Keep()
-	context := v.Get("context")
+	context, status := field.First(v.Get("context"), v), v.Get("status")
 	s := &span{
-		at: v, name: v.Get("name").Str(), attributes: attributes{}, parent: v.First("parent_id", "parentId").Str(),
+		at: v, name: v.Get("name").Str(), attributes: attributes{}, parent: v.First("parent_id", "parentId", "parent_span_id", "parentSpanId").Str(),
 		traceID: field.First(context.First("trace_id", "traceId"), v.Get("context.trace_id")).Str(),
 		id:      field.First(context.First("span_id", "spanId"), v.Get("context.span_id")).Str(),
 		start:   field.Time(v.First("start_time", "startTime")), end: field.Time(v.First("end_time", "endTime")),
-		failed: field.First(v.First("status_code", "statusCode"), v.Get("status").Get("status_code")).Str() == "ERROR",
+		failed: strings.HasSuffix(field.First(v.First("status_code", "statusCode"), status.First("status_code", "code"), status).Str(), "ERROR"),
 	}
 	if s.failed {
-		s.reason = field.First(v.First("status_message", "statusMessage"), v.Get("status").Get("description"))
+		s.reason = field.First(v.First("status_message", "statusMessage"), status.First("description", "message"))
 	}
 	for key, value := range v.Members() {
 		name, found := strings.CutPrefix(key, "attributes")
@@ -48,8 +60,8 @@ func (r phoenixReader) Read(record tape.Value) engine.Outcome {
 	if kind := v.First("span_kind", "spanKind"); kind.Exists() && !strings.EqualFold(kind.Str(), "unknown") {
 		s.attributes["openinference.span.kind"] = kind
 	}
-	for _, event := range v.Get("events").Items() {
-		s.addEvent(event.Get("name").Str(), event.Get("attributes"))
+	for _, event := range v.First("events", "span_events").Items() {
+		s.addEvent(event.First("name", "event_name").Str(), event.Get("attributes"))
 	}
 	r.collect(s)
 	return engine.Handled

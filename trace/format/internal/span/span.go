@@ -22,6 +22,9 @@ type span struct {
 	name                string
 	kind                spanKind
 	start, end          trace.Time
+	opened, closed      trace.Time  // the order of its start and its end, in a log that may lack times
+	stated              trace.Usage // where no attribute holds it
+	isState             bool        // its output is the whole history
 	failed              bool
 	reason              tape.Value // why it failed
 	attributes          attributes
@@ -141,6 +144,9 @@ func (s *span) usage() trace.Usage {
 	count := func(names ...string) int64 {
 		n, _ := strconv.ParseInt(s.attributes.first(names...).Text(), 10, 64)
 		return n
+	}
+	if s.stated != (trace.Usage{}) {
+		return s.stated
 	}
 	return trace.Usage{
 		Input:  count("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt", "ai.usage.inputTokens", "ai.usage.promptTokens"),

@@ -193,6 +193,9 @@ func (a *spanAgent) endTool(s *span, call *trace.Call) {
 	ownsID := len(a.calls[call.ID]) <= 1 && (field.IsUniqueID(call.ID) || a.Trace().Namesake(call) == nil)
 	if sent := a.sent[call.ID]; sent != nil && ownsID {
 		e.Payload = a.SpanOf(sent.Body)
+		if !result.Body.Value.Exists() {
+			e.Status = max(e.Status, sent.Status)
+		}
 		a.Ran(call, run)
 	}
 	a.Result(e)

@@ -26,6 +26,7 @@ func (c *collector) build(group *spanGroup) {
 	for _, s := range group.spans {
 		tree.byID[s.id] = s
 	}
+	tree.adoptSubagents()
 	duplicates := tree.duplicates(group.spans)
 	for _, s := range group.spans {
 		if !duplicates[s] {
@@ -38,10 +39,12 @@ func (c *collector) build(group *spanGroup) {
 	}
 }
 
+// deepestSpan bounds a walk towards the root, since parents can form a loop.
+const deepestSpan = 256
+
 func (t *spanTree) ancestor(s *span, wanted func(*span) bool) *span {
-	const deepest = 256 // Parents can form a loop.
 	id := s.parent
-	for i := 0; i < deepest && id != "" && id != s.id; i++ {
+	for i := 0; i < deepestSpan && id != "" && id != s.id; i++ {
 		if above := t.byID[id]; above != nil && wanted(above) {
 			return above
 		}
@@ -136,17 +139,22 @@ func (t *spanTree) buildAgent(owner *span, name string) *trace.Trace {
 	spans := t.under[owner]
 	var moments []moment
 	for _, s := range spans {
+		start, end := s.start, s.end
+		if s.opened != 0 {
+			start, end = s.opened, s.closed
+		}
 		if s.kind == modelSpan {
-			moments = append(moments, moment{s.start, modelBegins, s})
+			moments = append(moments, moment{start, modelBegins, s})
 			continue
 		}
-		moments = append(moments, moment{s.start, toolBegins, s})
-		if isRunning := s.start != 0 && s.end == 0; !isRunning {
-			moments = append(moments, moment{max(s.start+1, s.end), toolEnds, s})
+		moments = append(moments, moment{start, toolBegins, s})
+		if isRunning := start != 0 && end == 0; !isRunning {
+			moments = append(moments, moment{max(start+1, end), toolEnds, s})
 		}
 	}
 	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Or(cmp.Compare(a.at, b.at), a.rank-b.rank) })
 	promises := spanPromises
+	promises.Times = spans[0].opened == 0 || spans[0].start != 0
 	promises.ToolLog = slices.ContainsFunc(spans, func(s *span) bool { return s.kind == toolSpan })
 	agent := newSpanAgent(t.host.Start(t.format, promises, spans[0].at))
 	agent.Observe(nil)
