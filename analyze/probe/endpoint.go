@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -25,6 +26,8 @@ type Endpoint struct {
 	model   string
 	key     string
 	client  http.Client
+	// needsSignature reports that it has refused calls without a thought signature.
+	needsSignature bool
 }
 
 // NewEndpoint checks a base URL such as http://localhost:8000/v1. The key may be empty.
@@ -38,7 +41,7 @@ func NewEndpoint(baseURL, model, key string, timeout time.Duration) (*Endpoint, 
 	}
 	// A redirect would take the key to a host that the user did not name.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Endpoint{address, model, strings.TrimSpace(key), http.Client{Timeout: timeout, CheckRedirect: stay}}, nil
+	return &Endpoint{address: address, model: model, key: strings.TrimSpace(key), client: http.Client{Timeout: timeout, CheckRedirect: stay}}, nil
 }
 
 // Host is where requests go.
@@ -54,13 +57,21 @@ type failure struct {
 	fatal bool
 }
 
-// ask tries a request a few times.
+// ask tries a request a few times. It signs the messages if the endpoint demands that.
 func (e *Endpoint) ask(ctx context.Context, messages []message, waiting func(time.Duration, string)) (string, *failure) {
 	const attempts, longestWait = 3, 5 * time.Minute
+	if e.needsSignature {
+		sign(messages)
+	}
 	for attempt := 1; ; attempt++ {
 		answer, failed := e.post(ctx, messages)
 		if failed == nil {
 			return e.scrub(answer), nil
+		}
+		// Other endpoints refuse a field that they do not know, and a gateway may call Gemini by any name.
+		if !e.needsSignature && signatureDemand.MatchString(failed.cause) {
+			e.needsSignature = true
+			return e.ask(ctx, messages, waiting)
 		}
 		failed.cause = plain.Excerpt(e.scrub(failed.cause), 300)
 		if failed.after > longestWait {
@@ -78,6 +89,17 @@ func (e *Endpoint) ask(ctx context.Context, messages []message, waiting func(tim
 		case <-ctx.Done():
 			return "", failed
 		case <-time.After(pause):
+		}
+	}
+}
+
+var signatureDemand = regexp.MustCompile(`(?i)thought[_ ]?signature`)
+
+// sign gives each batch's first call the stand-in that Gemini documents for calls that it did not make.
+func sign(messages []message) {
+	for _, m := range messages {
+		if len(m.Calls) > 0 {
+			m.Calls[0].Extra = json.RawMessage(`{"google":{"thought_signature":"skip_thought_signature_validator"}}`)
 		}
 	}
 }
@@ -136,7 +158,7 @@ func answerOf(response *http.Response, body string) (string, *failure) {
 	switch {
 	case code != http.StatusOK:
 		return "", &failure{
-			cause: response.Status + ": " + cmp.Or(parsed.Get("error").Get("message").Str(), body),
+			cause: response.Status + ": " + cmp.Or(parsed.Get("error").Get("message").Str(), parsed.At(0).Get("error").Get("message").Str(), body),
 			retry: code == http.StatusTooManyRequests || code == http.StatusRequestTimeout || code >= 500, after: waitAskedBy(response.Header),
 			fatal: code == http.StatusUnauthorized || code == http.StatusForbidden || code == http.StatusNotFound || code/100 == 3,
 		}
