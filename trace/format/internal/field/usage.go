@@ -45,10 +45,11 @@ func Usage(v tape.Value) (u trace.Usage, found bool) {
 			u.Cached, apart = int64(read), apart+int64(read+written)
 		case "thoughtsTokenCount", "thoughts_token_count", "thoughts", "total_thought_tokens":
 			thoughts = n
-		case "cached_tokens", "cacheReadTokens", "cached_content_token_count", "cached_input_tokens", "cachedInputTokens", "cachedContentTokenCount", "cachedInputTokenCount", "total_cached_tokens", "cached":
+		case "cached_tokens", "cacheReadTokens", "cached_content_token_count", "cached_input_tokens", "cachedInputTokens", "cachedContentTokenCount", "cachedInputTokenCount", "total_cached_tokens",
+			"cached", "prompt_cache_hit_tokens", "cache_read_tokens":
 			u.Cached = n
-		case "prompt_tokens_details", "input_tokens_details", "input_token_details":
-			cached, _ := value.First("cached_tokens", "cache_read").Float()
+		case "prompt_tokens_details", "input_tokens_details", "input_token_details", "inputTokenDetails":
+			cached, _ := value.First("cached_tokens", "cacheReadTokens", "cache_read").Float()
 			u.Cached = cmp.Or(int64(cached), u.Cached)
 		case "cost", "total_cost", "cost_usd", "total_cost_usd", "instance_cost":
 			total, _ := value.Get("total").Float()
