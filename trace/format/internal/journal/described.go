@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -113,6 +114,9 @@ func (r *describedReader) read(scope *mapfile.Scope, v tape.Value, in setting) e
 	}
 	for _, s := range chosen {
 		switch found := r.apply(s, v, in); {
+		case !found && !in.isPreview && lacksTool(s, v):
+			r.conversations.named(in.conversation, v) // Only an open conversation learns that it lacks a record.
+			return engine.Malformed(fmt.Sprintf("the section at line %d of the map takes this for a call, but its path for tool finds nothing", s.Line))
 		case found && s.HasOption(updateOption) && outcome != engine.Handled:
 			outcome = engine.Bookkeeping // News of a call may look like a result, and be none.
 		case found, s.When != nil && !s.IsEmpty():
@@ -136,6 +140,11 @@ func (r *describedReader) read(scope *mapfile.Scope, v tape.Value, in setting) e
 		r.conversations.finish(in.conversation)
 	}
 	return outcome
+}
+
+// lacksTool reports a value that a section has chosen as a call, and that names no tool. Passing over it would orphan its result.
+func lacksTool(s *mapfile.Section, v tape.Value) bool {
+	return s.When != nil && s.Has(mapfile.Tool) && s.Get(v, mapfile.ID).Exists()
 }
 
 // resemblesCall reports a value with an ID, and arguments or a payload, where some section would look for them.

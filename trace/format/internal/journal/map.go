@@ -100,6 +100,8 @@ func (m *Map) add(name, path string) error {
 	name, path = strings.TrimSpace(name), strings.TrimSpace(path)
 	f := slices.Index(fieldNames[:], cmp.Or(fieldAliases[name], name))
 	switch {
+	case f < 0 && (strings.HasPrefix(name, "[") || slices.Contains([]string{"name", "detect", "when"}, name)):
+		return fmt.Errorf("%q is not a field of a map without a version: begin the file with version = 2", name)
 	case f < 0:
 		return fmt.Errorf("%q is not a field of a map: the fields are %s", name, strings.Join(fieldNames[:], ", "))
 	case path == "":

@@ -39,6 +39,7 @@ func (scope *Scope) HasOption(name string) bool {
 type Section struct {
 	When, Failed, Cancelled Test
 	Options                 []string
+	Line                    int // of its heading
 	paths                   [fieldCount]Paths
 }
 
@@ -102,16 +103,18 @@ type parser struct {
 	File
 	known   Vocabulary
 	section *Section
+	line    int
 	inBody  bool // a section's heading has come
 }
 
 // Parse reads a map. An error is a source.Problem with its line.
 func Parse(name, text string, known Vocabulary) (*File, error) {
-	p := &parser{known: known, section: new(Section)}
+	p := &parser{known: known, section: &Section{Line: 1}}
 	p.Root.Sections = []*Section{p.section}
 	for i, line := range strings.Split(text, "\n") {
+		p.line = i + 1
 		if err := p.readLine(strings.TrimSpace(line)); err != nil {
-			return nil, source.Problem{Source: name, Line: i + 1, Cause: err.Error()}
+			return nil, source.Problem{Source: name, Line: p.line, Cause: err.Error()}
 		}
 	}
 	return &p.File, nil
@@ -157,7 +160,7 @@ func (p *parser) beginSection(heading string) error {
 		}
 		scope = scope.Inner[at]
 	}
-	p.section, p.inBody = new(Section), true
+	p.section, p.inBody = &Section{Line: p.line}, true
 	scope.Sections = append(scope.Sections, p.section)
 	return nil
 }

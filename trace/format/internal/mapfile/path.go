@@ -48,6 +48,10 @@ func parsePath(text string) (Path, error) {
 		return Path{literal: literal}, nil
 	case strings.Count(text, "(") != strings.Count(text, ")"), strings.Count(text, "{") != strings.Count(text, "}"):
 		return Path{}, fmt.Errorf("the brackets of %s do not match", text)
+	case strings.Contains(text, " # "):
+		return Path{}, errors.New("a comment needs a line of its own")
+	case strings.HasPrefix(text, "$."):
+		return Path{}, fmt.Errorf("paths are gjson's, which start with no $: write %s", text[len("$."):])
 	case strings.ContainsAny(text, " =") && !strings.ContainsAny(text, `(\{@`):
 		return Path{}, fmt.Errorf(`%q is not a path: write a space in a key as "\ "`, text)
 	}
@@ -143,10 +147,16 @@ func (t *Test) add(line string) error {
 }
 
 func parseCondition(text string) (c condition, err error) {
+	if strings.Contains(text, " || ") {
+		return c, errors.New("a test has no ||: write PATH == A | B, or give the test on several lines")
+	}
 	path, values, compares := strings.Cut(text, " == ")
 	if !compares {
 		path, values, c.negated = strings.Cut(text, " != ")
 		compares = c.negated
+	}
+	if !compares && strings.Contains(path, "=") && !strings.ContainsAny(path, `(\{@`) {
+		return c, fmt.Errorf("%q is not a test: write PATH == VALUE or PATH != VALUE, with the spaces", text)
 	}
 	if compares {
 		for value := range strings.SplitSeq(values, "|") {
