@@ -30,7 +30,7 @@ func (r *reader) opens() bool {
 	if !r.take("{") {
 		class := r.word()
 		r.skipColours()
-		if class == "" || !isCapital(class[0]) {
+		if class == "" || !isClass(class) {
 			return false
 		}
 		if r.take("(") {
@@ -50,6 +50,9 @@ func (r *reader) opens() bool {
 	return hasKey && (r.peek() == ':' || r.take("=>"))
 }
 
+// isClass spots the name of a class of objects. Python prints a SimpleNamespace in lower case.
+func isClass(name string) bool { return isCapital(name[0]) || name == "namespace" }
+
 // ClassBefore is where the class starts that ends the text before a bracket, or else the length of that text.
 func ClassBefore(before string) (start int, class string) {
 	text := strings.TrimSuffix(before, " ")
@@ -67,7 +70,7 @@ func ClassBefore(before string) (start int, class string) {
 	if start >= 2 && text[start-2:start] == "\x1b[" || start > 0 && text[start-1] == ';' {
 		start += strings.IndexByte(text[start:], 'm') + 1
 	}
-	if start == len(text) || !isCapital(text[start]) {
+	if start == len(text) || !isClass(text[start:]) {
 		return len(before), ""
 	}
 	return start, text[start:]

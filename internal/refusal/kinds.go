@@ -37,6 +37,24 @@ var Kinds = []*Kind{
 		phrases: []string{"ids must be unique", "The toolUse blocks at", "Duplicate tool call id"},
 	},
 	{
+		Rule:  "dropped-reasoning",
+		Cause: "The history was rebuilt from calls and text alone, without the signature or the reasoning that came with a call.",
+		Fix:   "Send each response back whole, with its signatures, thinking blocks and reasoning items.",
+		phrases: []string{
+			"is missing a thought_signature", "is missing a `thought_signature`", "was provided without its required 'reasoning' item",
+			"Expected `thinking` or `redacted_thinking`", "Missing `reasoning_content` field", "reasoning_content is missing in assistant tool call",
+		},
+	},
+	{
+		Rule:  "unportable-call-id",
+		Cause: "A call's ID was made by another provider, or by the program, and is too long for this one or has characters that it refuses.",
+		Fix:   "Replace the ID, in both the call and its result, with one that this provider takes. Nine letters and digits suit them all.",
+		phrases: []string{
+			"].id': string too long", "call_id': string too long", "tool_use.id: String should match pattern",
+			"tool_use_id: String should match pattern", "must be a-z, A-Z, 0-9, with a length of 9",
+		},
+	},
+	{
 		Rule:    "malformed-arguments",
 		Cause:   "A call's arguments are not a JSON object, as when the response was cut off or two streamed calls ran together.",
 		Fix:     "Send {} in their place, and answer the call with an error that quotes the parse error.",

@@ -31,6 +31,8 @@ var (
 	// A message opens and closes with a quotation mark of the JSON or repr around it, or with its line.
 	opening = regexp.MustCompile(`message\\*["']?\s*[:=]\s*\\*["']|\n`)
 	closing = regexp.MustCompile(`\\*["']\s*(, *\\*["']?\w+\\*["']?\s*[:=]|,?\s*[\n}])|\n`)
+	// quotedCalls is the rest of a message that ends with a list of calls, whose quotation marks do not close it.
+	quotedCalls = regexp.MustCompile(`^[^"'\n]*\[\{'name'.*?'\}\]`)
 )
 
 // Find reads the first such error in a text.
@@ -57,8 +59,9 @@ func read(kind *Kind, text string, from, to int) Refusal {
 	if marks := opening.FindAllStringIndex(before, -1); marks != nil {
 		before = before[marks[len(marks)-1][1]:]
 	}
-	if mark := closing.FindStringIndex(after); mark != nil {
-		after = after[:mark[0]]
+	quoted := len(quotedCalls.FindString(after))
+	if mark := closing.FindStringIndex(after[quoted:]); mark != nil {
+		after = after[:quoted+mark[0]]
 	}
 	words := strings.NewReplacer(`\"`, `"`, `\'`, "'").Replace(before + text[from:to] + after)
 	r := Refusal{Kind: kind, Words: strings.Clone(plain.Line(strings.TrimSpace(strings.ToValidUTF8(words, ""))))}

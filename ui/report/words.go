@@ -61,7 +61,8 @@ func limits(end Summary) []string {
 		lines = append(lines, fmt.Sprintf("Read once: %s delivered twice.", plain.Count(end.Repeats, "record")))
 	}
 	if end.Excused > 0 {
-		lines = append(lines, fmt.Sprintf("An unreadable record may hold the other half of %s or result.", plain.Count(end.Excused, "call")))
+		_, results, _ := strings.Cut(plain.Count(end.Excused, "result"), " ")
+		lines = append(lines, fmt.Sprintf("An unreadable record may hold the other half of %s or %s.", plain.Count(end.Excused, "call"), results))
 	}
 	return lines
 }

@@ -104,14 +104,15 @@ func (r *reader) expect(s sign, record tape.Value) {
 	a.expect(s, a.patient, a.told)
 }
 
-// countProse notes text that names a call, which tells a log in no known format from any other file.
-func (r *reader) countProse(record *source.Record) {
-	a := &r.audit
-	if r.seen.traces == 0 && r.seen.printed == 0 && printsCall(record.Text) {
-		r.seen.printed = record.Line
+// countPrinted notes text that names a call, which matters if the readers find none.
+func (r *reader) countPrinted(text string, line int) {
+	if r.seen.printed == 0 && !r.audit.hasReadAny() && printsCall(text) {
+		r.seen.printed = line
 	}
-	a.searched = true
 }
+
+// hasReadAny reports that the readers have found a call or a result.
+func (a *audit) hasReadAny() bool { return a.read[callSign]+a.read[resultSign] > 0 }
 
 // countPassedOver notes the signs without an ID in a record that no reader took. Those with one may yet be found elsewhere.
 func (r *reader) countPassedOver(v tape.Value) {

@@ -47,7 +47,7 @@ type counts struct {
 	firstUnknown             int              // the line of the first unknown record
 	firstFile                string           // its file
 	firstShape               string           // and what it looks like
-	printed                  int              // the first line of text that names a call, before any trace
+	printed                  int              // the first line of text that names a call, before any call was read
 	omission                 *source.Omission // the first
 }
 
@@ -130,6 +130,8 @@ func (r *reader) summarize(failed bool) {
 	onlyBroken := seen.broken > 0 && seen.unknown == 0
 	switch {
 	case r.audit.gate.state == refusing:
+	case seen.traces > 0 && seen.printed > 0 && seen.broken == 0 && !r.audit.hasReadAny():
+		r.sink.Problem(source.Problem{Source: r.log.Name(), Line: seen.printed, Cause: "not judged: " + callInText, Advice: writeJSON})
 	case r.isLogOfConversations() && seen.unknown > 0:
 		cause := fmt.Sprintf("passed over %s of no known shape, starting with %s", plain.Count(seen.unknown, "record"), seen.firstShape)
 		r.sink.Problem(source.Problem{Source: seen.firstFile, Line: seen.firstUnknown, Cause: cause, Minor: true})
@@ -137,6 +139,11 @@ func (r *reader) summarize(failed bool) {
 		r.sink.Problem(r.whyNoTrace())
 	}
 }
+
+const (
+	callInText = "this line names a tool call, but the text around it is not JSON"
+	writeJSON  = "have the program write its messages as JSON, as with json.dumps or JSON.stringify"
+)
 
 func (r *reader) whyNoTrace() source.Problem {
 	if problem, found := r.loneRefusal(); found {
@@ -148,8 +155,8 @@ func (r *reader) whyNoTrace() source.Problem {
 		problem.Line, problem.Cause, problem.Advice = seen.omission.Line, "found no conversation, but "+seen.omission.Cause, printWhole
 	case seen.printed > 0:
 		problem.Line, problem.NotALog = seen.printed, false
-		problem.Cause = r.config.NoMatch + ": this line names a tool call, but the text around it is not JSON"
-		problem.Advice = "have the program write its messages as JSON, as with json.dumps or JSON.stringify"
+		problem.Cause = r.config.NoMatch + ": " + callInText
+		problem.Advice = writeJSON
 	case seen.unknown > 0:
 		problem.Source, problem.Line, problem.Cause = seen.firstFile, seen.firstUnknown, r.config.NoMatch+": found "+seen.firstShape
 		if r.config.Adviser != nil {

@@ -84,13 +84,18 @@ func (r *reader) readRecord(record *source.Record) {
 		r.seen.records++
 		return
 	}
+	if quotesCallsInRefusal(record) {
+		record.Kind, record.Text = source.Prose, record.Prefix+record.Text
+	}
+	r.countPrinted(record.Prefix, record.Line)
 	switch record.Kind {
 	case source.Prose:
 		if r.streams.ReadEndMark(record.Text) {
 			r.announce()
 		}
 		r.seen.prose++
-		r.countProse(record)
+		r.audit.searched = true
+		r.countPrinted(record.Text, record.Line)
 		r.sink.Other(record.Line, record.Text)
 	case source.Sketch:
 		r.Note(record.Line, "passed over JSON that has parts left out")

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/crosswire-tui/crosswire/internal/refusal"
+	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
@@ -47,10 +48,28 @@ func (r *reader) loneRefusal() (problem source.Problem, found bool) {
 	text, _ := r.log.Read(0, int(min(r.position, searched))) // Without the text there is nothing to explain.
 	refused, found := refusal.Find(text)
 	if !found {
-		return problem, false
+		return source.Problem{
+			Source: r.log.Name(), NotALog: true, Cause: "this is only an error, and none about tool calls that crosswire knows",
+			Advice: "save the messages of that request as JSON, and run crosswire on the file",
+		}, isErrorBody(tape.Parse(text))
 	}
 	return source.Problem{
 		Source: r.log.Name(), NotALog: true, Cause: "this is only an error, with no conversation to judge: " + refused.Diagnosis(),
 		Advice: refused.Cause + " " + refused.Fix + " " + refused.Next(),
 	}, true
+}
+
+// isErrorBody spots what an API sends in place of a response.
+func isErrorBody(v tape.Value) bool {
+	const mostMembers = 3 // the error, a type and the request's ID
+	return v.Get("error").Has("message") && v.Len() <= mostMembers || v.Get("object").Str() == "error"
+}
+
+// quotesCallsInRefusal spots a list of calls that is part of an error's text, as LangGraph's has. It is no conversation.
+func quotesCallsInRefusal(record *source.Record) bool {
+	if record.Prefix == "" || record.Kind != source.JSON || !record.Value.At(0).Has("args") {
+		return false
+	}
+	_, found := refusal.Find(record.Prefix)
+	return found
 }

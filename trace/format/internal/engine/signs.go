@@ -310,7 +310,7 @@ func (o *features) sign(at tape.Value) sign {
 }
 
 // printedID matches a call's ID, or a list of calls, as programs print it outside JSON.
-var printedID = regexp.MustCompile(`(?i)(tool_?call_?id|tool_?use_?id|call id)[\\"']*\s*[:=][\s\\"']*[\w-]*\d|tool_?calls[\\"']*\s*[:=]\s*\[\s*[^\]\s]`)
+var printedID = regexp.MustCompile(`(?i)(tool_?call_?id|tool_?use_?id|call id)[\\"']*\s*[:=][\s\\"']*[\w-]*\d|tool_?calls[\\"']*\s*[:=]\s*\[\s*[^\]\s]|tool\w*(request|call|message) ?[{(\[] ?id ?=`)
 
 // printsCall spots a line of text that names a call.
 func printsCall(line string) bool {
