@@ -121,15 +121,30 @@ func hasPythonField(line string) bool {
 // noteCut remembers a line of dots, or of brackets that close what the text never opened.
 func (s *scanner) noteCut(text string) {
 	isDots := slices.Contains([]string{"...", "…"}, strings.TrimSuffix(text, ","))
-	if isDots || !s.hadValue && strings.Trim(text, "]}, ") == "" {
+	closesUnopened := (!s.hadValue || s.headless) && text != "" && strings.Trim(text, "]}, ") == ""
+	if isDots || closesUnopened {
 		s.cutAt, s.oneLine = s.line, false
 	}
+	s.headless = s.headless || closesUnopened
+}
+
+// startsInList spots a text whose first value is a result, and goes on as if that stood in a list. Its call came earlier.
+func (s *scanner) startsInList(first Record, at int) bool {
+	if s.hadValue || s.item > 0 || !isResult(first.Value) {
+		return false
+	}
+	after := strings.TrimLeft(s.rest[min(len(s.rest), at+len(first.Text)):], " \t\r\n")
+	return after != "" && strings.IndexByte(",]}", after[0]) >= 0
+}
+
+func isResult(message tape.Value) bool {
+	return message.Get("role").Str() == "tool" || message.Get("content").At(0).Has("tool_use_id") ||
+		message.Get("type").Str() == "function_call_output"
 }
 
 // reportCut tells of that line if a message comes next, since its other half may have been there.
 func (s *scanner) reportCut(next tape.Value) {
-	isResult := next.Get("role").Str() == "tool" || next.Get("content").At(0).Has("tool_use_id")
-	if isResult || s.hadValue && next.Has("role") {
+	if isResult(next) || s.hadValue && next.Has("role") {
 		s.records = append(s.records, Record{Kind: Broken, Cause: "messages are left out here: paste the whole list", Offset: s.offset, Line: s.cutAt, Arrived: s.arrived})
 	}
 	s.cutAt = 0

@@ -27,6 +27,7 @@ type scanner struct {
 	gathered int64     // the offset up to which rewriting was tried in vain, and is not tried again
 	members  int64     // the same, for members without their object
 	cutAt    int       // the last line, if it shows that something was cut out there
+	headless bool      // the text starts within a message, and no other has come yet
 	skipping skipping
 	item     int // the next element's number, while inside a huge array
 }
@@ -210,6 +211,10 @@ func (s *scanner) advance(n int) {
 
 // emit adds a record that starts at an offset in the current line.
 func (s *scanner) emit(r Record, at int) {
+	if s.startsInList(r, at) {
+		s.cutAt = s.line
+	}
+	s.headless = s.headless && !r.Value.Has("role")
 	if s.cutAt > 0 {
 		s.reportCut(r.Value)
 	}
