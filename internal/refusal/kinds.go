@@ -1,6 +1,7 @@
 package refusal
 
-// Kinds are tried in order. The phrases are OpenAI's, Anthropic's, Bedrock's, Gemini's, Mistral's, and those of servers that copy them.
+// Kinds are tried in order. The phrases are OpenAI's, Anthropic's, Bedrock's, Gemini's, Mistral's,
+// those of servers that copy them, and what frameworks and Claude Code say in their place.
 var Kinds = []*Kind{
 	{
 		Rule:  "orphan-result",
@@ -10,7 +11,7 @@ var Kinds = []*Kind{
 			"must be a response to a prece", "not found in 'tool_calls'",
 			"No tool call found for", "found in `tool_result` blocks", "block(s) provided when previous message does not",
 			"exceeds the number of toolUse blocks", "function response turn comes immediately after",
-			"Unexpected tool call id", "Unexpected role 'tool' after role",
+			"Unexpected tool call id", "Unexpected role 'tool' after role", "400 orphaned tool_result in",
 		},
 	},
 	{
@@ -21,7 +22,7 @@ var Kinds = []*Kind{
 			"must be followed by tool messages", "No tool output found for", "ids were found without", "was found without a corresponding",
 			"block(s) at the beginning of this message", "Expected toolResult blocks at", "number of function response parts",
 			"Not the same number of function calls and responses", "Tool result is missing for tool call", "Tool results are missing for tool call",
-			"that do not have a corresponding ToolMessage",
+			"that do not have a corresponding ToolMessage", "400 due to tool use concurrency issues",
 		},
 	},
 	{

@@ -47,6 +47,21 @@ func Find(text string) (Refusal, bool) {
 	return Refusal{}, false
 }
 
+var straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)
+
+// FindPasted is Find for a text that holds little else, and that a terminal or a chat may have wrapped and restyled.
+func FindPasted(text string) (Refusal, bool) {
+	text = straightQuotes.Replace(text)
+	asWritten, found := Find(text)
+	unwrapped, foundUnwrapped := Find(strings.Join(strings.Fields(text), " "))
+	// The next line may be a traceback, so it continues the message only if it has what is surely an ID.
+	lostIDs := asWritten.IDs == nil && unwrapped.IDs != nil && strings.Contains(unwrapped.IDs[0], "_")
+	if !found || lostIDs {
+		return unwrapped, foundUnwrapped
+	}
+	return asWritten, true
+}
+
 // MayBeIn is a quick test for text that is marked as an error, as any in a log is.
 func MayBeIn(text string) bool {
 	return strings.Contains(text, "rror") || strings.Contains(text, "xception") || strings.Contains(text, "400 ")
@@ -97,6 +112,9 @@ func (r Refusal) Diagnosis() string {
 
 // Next is how to see the fault itself, which the error does not hold.
 func (r Refusal) Next() string {
+	if strings.Contains(r.Words, "API Error: 400 ") { // Claude Code's words, whose user has no request to save.
+		return "Run crosswire alone, and choose that session among the recent logs."
+	}
 	next := "Save the messages of that request as JSON, and run crosswire on the file"
 	if r.IDs != nil {
 		return fmt.Sprintf("%s: / finds %s there.", next, r.IDs[0])

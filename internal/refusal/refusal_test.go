@@ -29,3 +29,18 @@ func TestFind(t *testing.T) {
 		}
 	}
 }
+
+func TestFindPasted(t *testing.T) {
+	for text, want := range map[string]string{
+		"No tool output\r\n  found for function call call_7b.":            "missing-result, for call_7b",
+		"No tool output found for function call\ncall_7b.":                "missing-result, for call_7b",
+		"No\u00a0tool\u00a0call\u00a0found\u00a0for\u00a0call_7b":         "orphan-result, for call_7b",
+		"Unexpected role ‘tool’ after role ‘user’":                        "orphan-result",
+		"tool_use ids must be unique\n    at sendBatch (client.js:12:30)": "duplicate-call-id",
+	} {
+		r, found := FindPasted(text)
+		if !found || !strings.HasSuffix(r.Diagnosis(), want) {
+			t.Errorf("%q: got %+v, want %s", text, r, want)
+		}
+	}
+}

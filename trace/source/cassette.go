@@ -18,7 +18,8 @@ import (
 // A cassette of vcrpy, Ruby's VCR or go-vcr holds what an HTTP archive does, so its interactions become the entries of one.
 
 var (
-	cassettePreamble = regexp.MustCompile(`^(---|#.*|%YAML.*|version: .*|recorded_with: .*|)\s*$`)
+	cassettePreamble = regexp.MustCompile("^(---|```.*|#.*|%YAML.*|version: .*|recorded_with: .*|)\\s*$")
+	markdownFence    = regexp.MustCompile("(?m)^\ufeff?```.*")
 	cassetteList     = regexp.MustCompile(`^(http_)?interactions:`)
 	yamlErrorLine    = regexp.MustCompile(`line (\d+)`)
 )
@@ -65,7 +66,7 @@ func cassetteEntries(text []byte) (out []byte) {
 		return appendMark(nil, 1, tooBig)
 	}
 	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil {
+	if err := yaml.Unmarshal(markdownFence.ReplaceAll(text, nil), &document); err != nil {
 		line := 1
 		if found := yamlErrorLine.FindStringSubmatch(err.Error()); found != nil {
 			line, _ = strconv.Atoi(found[1])

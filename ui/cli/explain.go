@@ -17,6 +17,7 @@ import (
 	"github.com/crosswire-tui/crosswire/samples"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
+	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
 
@@ -45,26 +46,36 @@ func explainCommand() *cobra.Command {
 
 // explainError takes a provider's error, the name of a file that holds one, or "-" for standard input.
 func explainError(given string) error {
-	text := given
-	if given == "-" {
-		read, err := io.ReadAll(os.Stdin)
-		if err != nil {
-			return err
-		}
-		text = string(read)
-	} else if read, err := os.ReadFile(given); err == nil {
-		text = string(read)
+	text, err := errorText(given)
+	if err != nil {
+		return err
 	}
-	refused, found := refusal.Find(text)
+	refused, found := refusal.FindPasted(text)
 	switch {
-	case !found && !strings.ContainsAny(text, " \n"):
+	case strings.TrimSpace(text) == "":
+		return errors.New("there is no error to explain: the input is empty")
+	case !found && text == given && !strings.ContainsAny(text, " \n"):
 		return unknownRule(given)
 	case !found:
 		return errors.New("this is no rule's name, and no error about tool calls that crosswire knows: run crosswire on the request's messages")
 	}
 	const answer = "%s\n\nThis means that %s.\n\nCause: %s\nFix:   %s\nNext:  %s\n       crosswire explain %s shows an example.\n"
-	_, err := fmt.Printf(answer, refused.Words, refused.Diagnosis(), refused.Cause, refused.Fix, refused.Next(), refused.Rule)
+	_, err = fmt.Printf(answer, refused.Words, refused.Diagnosis(), refused.Cause, refused.Fix, refused.Next(), refused.Rule)
 	return err
+}
+
+func errorText(given string) (string, error) {
+	if given == "-" {
+		read, err := io.ReadAll(os.Stdin)
+		if err != nil {
+			return "", err
+		}
+		return source.Decode(string(read))
+	}
+	if read, err := os.ReadFile(given); err == nil {
+		return source.Decode(string(read))
+	}
+	return given, nil
 }
 
 func listRules() error {

@@ -46,7 +46,7 @@ func (rs *refusals) pause() {
 func (r *reader) loneRefusal() (problem source.Problem, found bool) {
 	const searched = 64 << 10
 	text, _ := r.log.Read(0, int(min(r.position, searched))) // Without the text there is nothing to explain.
-	refused, found := refusal.Find(text)
+	refused, found := refusal.FindPasted(text)
 	if !found {
 		return source.Problem{
 			Source: r.log.Name(), NotALog: true, Cause: "this is only an error, and none about tool calls that crosswire knows",
