@@ -26,7 +26,7 @@ var (
 	enumName  = regexp.MustCompile(`^([A-Z]\w*\.)+\w+$`)
 	enumStart = regexp.MustCompile(`^<(\x1b\[[\d;]*m)*[\w.|]+(\x1b\[[\d;]*m)*:(\x1b\[[\d;]*m)* `)
 	reference = regexp.MustCompile(`^<ref \*\d+>`)
-	datetime  = regexp.MustCompile(`^\((\d+), (\d+), (\d+), (\d+), (\d+)(?:, (\d+))?(?:, (\d+))?(?:, tzinfo=(?:datetime\.timezone\.utc|datetime\.UTC|TzInfo\((?:UTC|0)\)|tzutc\(\)))?\)`)
+	datetime  = regexp.MustCompile(strings.ReplaceAll(`^\((\d+), (\d+), (\d+), (\d+), (\d+)(?:, (\d+))?(?:, (\d+))?(?:, tzinfo=(?:datetime\.timezone\.utc|datetime\.UTC|TzInfo\((?:UTC|0)\)|tzutc\(\)))?\)`, " ", `[\s\x{a0}]*`))
 )
 
 // atom converts what starts with no bracket and no quote.

@@ -17,6 +17,7 @@ var conversions = map[string]string{
 	`Call(id='1', at=datetime.date(2026, 1))`:        `{"__class__":"Call","id":"1","at":{"__class__":"datetime.date","0":2026,"1":1}}`,
 	`[<Role.USER: 'user'>, Role.TOOL, {'a', 'b'}]`:   `["user","tool",["a","b"]]`,
 	`[UUID('7f'), '''a'b''', {<K.A: 'a'>: 1}]`:       `["7f","a'b",{"a":1}]`,
+	"[datetime.datetime(2026,\u00a02, 9,\n  8, 0)]":  `["2026-02-09T08:00:00.000000Z"]`,
 	`[datetime.datetime(2026, 2, 9, 8, 15, 2, 104, tzinfo=TzInfo(UTC)), datetime.datetime(2026, 2, 9, 8, 0)]`: `["2026-02-09T08:15:02.000104Z","2026-02-09T08:00:00.000000Z"]`,
 	`Part(text="""say "a"""")`: `{"__class__":"Part","text":"say \"a\""}`,
 	`[b"a'b...', 1]`:           `["a'b",1]`,
