@@ -7,6 +7,8 @@ type Coverage struct {
 	Timed   int // the calls with a latency of their own
 	// Excused counts the calls and results left unjudged because an unreadable record may hold their other half.
 	Excused int
+	// Unchecked counts the calls whose tool has a schema that cannot be compiled.
+	Unchecked int
 }
 
 // Coverage walks the whole trace: keep what it returns.
@@ -23,6 +25,9 @@ func (j *Judge) Coverage() Coverage {
 		for _, call := range turn.Calls {
 			if _, timed := call.Latency(); timed && !call.Result.AtMost {
 				c.Timed++
+			}
+			if tool, _ := j.pass.tools.of(t, call); tool != nil && !tool.CanJudge() {
+				c.Unchecked++
 			}
 			if resultMayBeInGap(t, call) {
 				c.Excused++

@@ -21,7 +21,8 @@ type Judge struct {
 	findings  []*Finding // ordered by turn
 	counts    [Error + 1]int
 	closed    int // turns before this one are judged again only when revised
-	revisions int
+	revisions int // how many of the trace's have been judged
+	revised   []*trace.Turn
 	version   int
 	ended     bool
 	atEnd     func(*trace.Trace) []*Finding
@@ -29,17 +30,27 @@ type Judge struct {
 
 // pass is what the rules share while they look at one trace.
 type pass struct {
-	trace   *trace.Trace
-	rule    *Rule
-	found   []*Finding
-	repeats repeats
-	answers answers
+	trace    *trace.Trace
+	rule     *Rule
+	found    []*Finding
+	likeness likeness
+	answers  answers
+	// undecided is the turns whose findings depend on what comes next.
+	undecided []*trace.Turn
+	tools     declaredTools
 }
 
 // report adds a finding of the current rule. Its words are made only when asked for.
 func (p *pass) report(f Finding, explain func() Explanation) {
 	f.Rule, f.explain, f.trace = p.rule, explain, p.trace
 	p.found = append(p.found, &f)
+}
+
+// revisit has a turn judged again at the next update, as its findings depend on turns that are still to come.
+func (p *pass) revisit(turn *trace.Turn) {
+	if !p.trace.Ended {
+		p.undecided = append(p.undecided, turn)
+	}
 }
 
 // NewJudge begins to watch a trace. Nothing is judged before Update.
@@ -75,12 +86,13 @@ func (j *Judge) Update() {
 	j.version, j.ended = t.Version(), t.Ended
 	j.pass.answers.resume(t)
 	defer j.pass.answers.rest()
-	revised := slices.Clone(t.Revisions()[j.revisions:])
-	j.revisions += len(revised)
+	revised := slices.Concat(t.Revisions()[j.revisions:], j.pass.undecided)
+	j.revisions, j.pass.undecided = len(t.Revisions()), nil
 	slices.SortFunc(revised, func(a, b *trace.Turn) int { return cmp.Compare(a.Index, b.Index) })
 	for _, turn := range slices.Compact(revised) {
 		if int(turn.Index) < j.closed {
 			j.replace(turn, j.judge(turn))
+			j.revised = append(j.revised, turn)
 		}
 	}
 	for _, turn := range t.Turns[j.closed:] {
@@ -156,6 +168,9 @@ func (j *Judge) bounds(turn *trace.Turn) (from, to int) {
 	to, _ = slices.BinarySearchFunc(j.findings, turn.Index+1, byTurn)
 	return from, to
 }
+
+// Revisions lists the turns that were judged again after they had closed. The list only grows, so a watcher resumes where it stopped.
+func (j *Judge) Revisions() []*trace.Turn { return j.revised }
 
 // Findings lists what has been found so far, in the order of the turns. It is valid until the next Update.
 func (j *Judge) Findings() []*Finding { return j.findings }

@@ -19,6 +19,8 @@ type Rule struct {
 	ReadsAnswers bool
 	// NeedsSiblings marks a rule that can fire only where a tool is called more than once.
 	NeedsSiblings bool
+	// TracesDelivery marks a rule whose SourceCall is where the payload that its Call was given really came from.
+	TracesDelivery bool
 	// Remedy is what repair does about a finding.
 	Remedy Remedy
 
@@ -45,16 +47,24 @@ var rules = []*Rule{
 	invalidCallID,
 	duplicateCallID,
 	malformedArguments,
+	unknownTool,
+	invalidArguments,
 	rewrittenCall,
+	droppedReasoning,
+	unportableCallID,
 	missingResult,
 	orphanResult,
 	duplicateResult,
 	misplacedResult,
 	uncorrelatedResult,
+	alteredResult,
 	swappedResult,
 	misattributedValue,
 	misattributedArgument,
 	unsupportedValue,
+	leakedCall,
+	callLoop,
+	truncatedResult,
 	outOfOrder,
 	reusedCallID,
 	repeatedCall,

@@ -21,6 +21,7 @@ func (b *Builder) Pack(c *pack.Coder, t *Trace) {
 	}
 	t.Turns, t.Calls, t.Results, t.Gaps, t.revisions = nil, nil, nil, nil, nil
 	t.namesakes, t.referrals, t.echoes, t.rewrites, t.runs, t.modelIDs = nil, nil, nil, nil, nil, nil
+	t.declared, t.unreasoned = nil, nil
 	t.texts.held, t.texts.joined, t.texts.size = nil, nil, 0
 }
 
@@ -56,6 +57,12 @@ func (p packer) trace() {
 		p.Text(&to.Tool)
 		p.span(&to.Arguments)
 		p.place(&to.Place)
+	})
+	pack.Map(p.Coder, &t.unreasoned, p.toCall, p.place)
+	pack.List(p.Coder, &t.declared, func(d *Declaration) {
+		p.span(&d.List)
+		pack.Int(p.Coder, &d.From)
+		p.Flags(&d.Exact)
 	})
 	pack.Map(p.Coder, &t.modelIDs, p.toCall, p.Text)
 	pack.Map(p.Coder, &t.runs, p.toCall, func(run *Run) {

@@ -126,6 +126,10 @@ func (t *Trace) Without(taken func(*Call) bool) *Trace {
 			calls[call].Issued = int32(len(rest.Calls))
 		}
 	}
+	for _, d := range t.declared {
+		d.From = int32(len(copiesOf(t.Calls[:d.From], calls)))
+		rest.declared = append(rest.declared, d)
+	}
 	before := make([]int32, 1, len(t.Results)+1) // how many are left of the first so many results
 	for _, result := range t.Results {
 		if result.Call == nil || calls[result.Call] != nil {

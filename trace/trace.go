@@ -16,6 +16,9 @@ type Trace struct {
 	Model    string
 	Promises Promises
 	Usage    Usage
+	// Provider names the API that the latest request went to, where its model tells. It has taken the first Accepted calls.
+	Provider string
+	Accepted int32
 
 	Turns   []*Turn
 	Calls   []*Call   // in issue order
@@ -44,16 +47,18 @@ type Trace struct {
 	// Absorbed marks a tool log whose calls are now in other traces. It is not to be judged.
 	Absorbed bool
 
-	texts     texts
-	version   int
-	revisions []*Turn
-	namesakes map[*Call]*Call
-	subagents map[*Call]*Trace
-	referrals map[*Call]Referral
-	echoes    map[*Result]Span
-	rewrites  map[*Call]Rewrite
-	runs      map[*Call]Run
-	modelIDs  map[*Call]string
+	texts      texts
+	version    int
+	revisions  []*Turn
+	namesakes  map[*Call]*Call
+	subagents  map[*Call]*Trace
+	referrals  map[*Call]Referral
+	echoes     map[*Result]Span
+	rewrites   map[*Call]Rewrite
+	runs       map[*Call]Run
+	declared   []Declaration
+	unreasoned map[*Call]Place
+	modelIDs   map[*Call]string
 }
 
 // Promises are what a format guarantees. Rules read these, never the format's name.
@@ -148,6 +153,7 @@ const (
 	Expired                        // its Timeout is the reader's verdict, after Trace.Patience, and not the log's word
 	Unrecorded                     // the log leaves its arguments out
 	Compacted                      // it was open when its agent compacted the conversation
+	Reasoned                       // it came with a signature or reasoning that must be sent back with it
 )
 
 // Has reports whether the call has any of the traits.

@@ -60,7 +60,9 @@ type Judged struct {
 	Answers int `json:"answers"`
 	Traced  int `json:"traced_answers"`
 	// Excused counts calls and results whose other half may be in an unreadable record.
-	Excused   int  `json:"excused"`
+	Excused int `json:"excused"`
+	// Unchecked counts calls whose tool has a schema that cannot be compiled.
+	Unchecked int  `json:"unjudged_arguments,omitempty"`
 	TrueOrder bool `json:"true_completion_order"`
 }
 

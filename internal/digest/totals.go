@@ -2,15 +2,16 @@ package digest
 
 // Totals add up traces.
 type Totals struct {
-	Traces   int `json:"traces"`
-	Calls    int `json:"calls"`
-	Errors   int `json:"errors"`
-	Warnings int `json:"warnings"`
-	Notes    int `json:"notes"`
-	Timed    int `json:"timed_calls"`
-	Answers  int `json:"answers"`
-	Traced   int `json:"traced_answers"`
-	Excused  int `json:"excused"`
+	Traces    int `json:"traces"`
+	Calls     int `json:"calls"`
+	Errors    int `json:"errors"`
+	Warnings  int `json:"warnings"`
+	Notes     int `json:"notes"`
+	Timed     int `json:"timed_calls"`
+	Answers   int `json:"answers"`
+	Traced    int `json:"traced_answers"`
+	Excused   int `json:"excused"`
+	Unchecked int `json:"unjudged_arguments,omitempty"`
 	// Repeats counts the records that were delivered twice, and read once.
 	Repeats int `json:"records_delivered_twice,omitempty"`
 	// Ordered counts the calls in logs that tell the true completion order.
@@ -20,7 +21,7 @@ type Totals struct {
 // Totals counts one trace.
 func (t *Trace) Totals() Totals {
 	j := t.Judged
-	totals := Totals{Traces: 1, Calls: j.Calls, Timed: j.Timed, Answers: j.Answers, Traced: j.Traced, Excused: j.Excused}
+	totals := Totals{Traces: 1, Calls: j.Calls, Timed: j.Timed, Answers: j.Answers, Traced: j.Traced, Excused: j.Excused, Unchecked: j.Unchecked}
 	if j.TrueOrder {
 		totals.Ordered = j.Calls
 	}
@@ -57,6 +58,7 @@ func (t *Totals) Add(other Totals) {
 	t.Answers += other.Answers
 	t.Traced += other.Traced
 	t.Excused += other.Excused
+	t.Unchecked += other.Unchecked
 	t.Repeats += other.Repeats
 	t.Ordered += other.Ordered
 }

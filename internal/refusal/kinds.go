@@ -44,6 +44,7 @@ var Kinds = []*Kind{
 		phrases: []string{
 			"is missing a thought_signature", "is missing a `thought_signature`", "was provided without its required 'reasoning' item",
 			"Expected `thinking` or `redacted_thinking`", "Missing `reasoning_content` field", "reasoning_content is missing in assistant tool call",
+			"in the thinking mode must be passed back",
 		},
 	},
 	{
@@ -52,8 +53,20 @@ var Kinds = []*Kind{
 		Fix:   "Replace the ID, in both the call and its result, with one that this provider takes. Nine letters and digits suit them all.",
 		phrases: []string{
 			"].id': string too long", "call_id': string too long", "tool_use.id: String should match pattern",
-			"tool_use_id: String should match pattern", "must be a-z, A-Z, 0-9, with a length of 9",
+			"tool_use_id: String should match pattern", "must be a-z, A-Z, 0-9, with a length of 9", "toolUseId' failed to satisfy constraint",
 		},
+	},
+	{
+		Rule:    "unknown-tool",
+		Cause:   "The model called a tool that the request did not declare.",
+		Fix:     "Declare the tool, or take it out of the prompt and the history.",
+		phrases: []string{"which was not in request.tools", "tried to call unavailable tool"},
+	},
+	{
+		Rule:    "invalid-arguments",
+		Cause:   "The model's arguments break the tool's schema.",
+		Fix:     "Loosen the schema or describe the argument, and answer such a call with an error so that the model can try again.",
+		phrases: []string{"did not match schema"},
 	},
 	{
 		Rule:    "malformed-arguments",

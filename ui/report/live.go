@@ -155,7 +155,7 @@ func (l *Live) printNews(state *liveTrace) {
 	}
 	judge := state.changed
 	t := judge.Trace()
-	turns := slices.Concat(t.Revisions()[state.revisions:], t.Turns[state.closed:])
+	turns := slices.Concat(judge.Revisions()[state.revisions:], t.Turns[state.closed:])
 	slices.SortFunc(turns, func(a, b *trace.Turn) int { return cmp.Compare(a.Index, b.Index) })
 	for _, turn := range slices.Compact(turns) {
 		if standing := l.print(t, judge.At(turn), state.printed[turn.Index]); standing != nil {
@@ -164,7 +164,7 @@ func (l *Live) printNews(state *liveTrace) {
 			delete(state.printed, turn.Index)
 		}
 	}
-	state.closed, state.revisions, state.changed = max(0, len(t.Turns)-1), len(t.Revisions()), nil
+	state.closed, state.revisions, state.changed = max(0, len(t.Turns)-1), len(judge.Revisions()), nil
 }
 
 // print tells how a turn's findings differ from those told before, and returns those that now stand.

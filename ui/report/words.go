@@ -60,6 +60,9 @@ func limits(end Summary) []string {
 	if end.Repeats > 0 {
 		lines = append(lines, fmt.Sprintf("Read once: %s delivered twice.", plain.Count(end.Repeats, "record")))
 	}
+	if end.Unchecked > 0 {
+		lines = append(lines, fmt.Sprintf("Not judged: the arguments of %s, whose schema cannot be compiled.", plain.Count(end.Unchecked, "call")))
+	}
 	if end.Excused > 0 {
 		_, results, _ := strings.Cut(plain.Count(end.Excused, "result"), " ")
 		lines = append(lines, fmt.Sprintf("An unreadable record may hold the other half of %s or %s.", plain.Count(end.Excused, "call"), results))

@@ -28,7 +28,7 @@ func judgedOf(judge *analyze.Judge) digest.Judged {
 	t, coverage := judge.Trace(), judge.Coverage()
 	return digest.Judged{
 		Calls: len(t.Calls), Timed: coverage.Timed, Answers: coverage.Answers, Traced: coverage.Traced,
-		Excused: coverage.Excused, TrueOrder: t.Promises.CompletionOrder,
+		Excused: coverage.Excused, Unchecked: coverage.Unchecked, TrueOrder: t.Promises.CompletionOrder,
 	}
 }
 

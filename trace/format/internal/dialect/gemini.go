@@ -113,7 +113,10 @@ func DecodeGeminiPart(p tape.Value, out *message.Message) {
 	hosted, hostedResult := p.First("toolCall", "tool_call"), p.First("toolResponse", "tool_response")
 	switch {
 	case call.Exists():
-		out.Call(p, call.Get("id").Text(), call.Get("name").Str(), call.Get("args"))
+		added := out.Call(p, call.Get("id").Text(), call.Get("name").Str(), call.Get("args"))
+		if field.IsSet(p.First("thoughtSignature", "thought_signature")) {
+			added.Traits = trace.Reasoned
+		}
 	case result.Exists():
 		payload, status := GeminiOutcome(result.Get("response"))
 		added := out.Result(p, result.Get("id").Text(), message.BlocksBody(payload), status)

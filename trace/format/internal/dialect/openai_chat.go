@@ -113,6 +113,7 @@ func addOpenAICallPiece(call, function tape.Value, s *message.Stream) *message.P
 	}
 	p.ID, p.Tool = cmp.Or(p.ID, strings.Clone(d.id)), cmp.Or(p.Tool, strings.Clone(d.name))
 	p.Text = append(p.Text, d.arguments.Text()...)
+	p.Traits |= signatureOf(call)
 	s.ByKey[d.index] = p
 	if d.id != "" {
 		s.ByKey["id "+d.id] = p
@@ -183,6 +184,7 @@ func DecodeOpenAIAssistant(m tape.Value, out *message.Message) {
 		calls = m.Get("additional_kwargs").Get("tool_calls") // as tracers write LangChain's messages
 	}
 	out.Say(message.ReasoningPart, m.First("reasoning_content", "reasoning", "thinking"))
+	out.Reasons = m.Get("reasoning_content").Kind() == tape.String && calls.Exists()
 	if calls.At(0).Exists() {
 		out.SayContent(m.Get("content"))
 	} else {
@@ -220,5 +222,14 @@ func DecodeOpenAICall(call tape.Value, out *message.Message) {
 	if function.Kind() != tape.Object {
 		function = call
 	}
-	out.Call(call, id, function.Get("name").Str(), function.First("arguments", "args"))
+	added := out.Call(call, id, function.Get("name").Str(), function.First("arguments", "args"))
+	added.Traits = signatureOf(call)
+}
+
+// signatureOf finds the signature that Gemini's compatible endpoint puts on a call.
+func signatureOf(call tape.Value) trace.Traits {
+	if call.Get("extra_content").Get("google").Has("thought_signature") {
+		return trace.Reasoned
+	}
+	return 0
 }

@@ -157,11 +157,13 @@ func DecodeResponsesItem(item tape.Value, out *message.Message) {
 			denial.Unseen = true
 		}
 	case kind == "reasoning":
+		out.Reasons = true
 		for _, summary := range item.Get("summary").Items() {
 			out.Say(message.ReasoningPart, summary.Get("text"))
 		}
 	case kind == "item_reference":
 		prefix, _, _ := strings.Cut(item.Get("id").Str(), "_")
+		out.Reasons = prefix == "rs"
 		out.RefersBack, out.HidesCalls = true, prefix != "rs" && prefix != "msg"
 	case kind == "compaction":
 		out.RefersBack, out.HidesCalls = true, true
@@ -182,6 +184,10 @@ func decodeResponsesCall(item tape.Value, kind string, out *message.Message) {
 	call := out.Call(item, item.Get("call_id").Text(), tool, arguments)
 	if kind != "function_call" {
 		call.Traits = trace.FreeText
+	}
+	if !item.Has("id") {
+		// Only an item's own ID ties it to its reasoning, so without one nothing is lacking.
+		call.Traits |= trace.Reasoned
 	}
 	if !isRunByProvider(kind, call.ID) {
 		return

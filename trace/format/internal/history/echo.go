@@ -176,6 +176,7 @@ func (th *Thread) readEcho(o outline, at int, taken map[*trace.Call]bool) {
 			taken[call] = true
 			th.Name(call, p.ID)
 			th.compare(call, p, place)
+			th.checkReasoning(call, p, o, at, place)
 		} else if p.Traits&trace.ProviderRun == 0 {
 			th.AddCall(p, place, 0, "")
 		}

@@ -15,6 +15,8 @@ type outline struct {
 	messages []outlineEntry
 	// wellPaired reports that every call before the last batch has its result, and every result its call.
 	wellPaired bool
+	// withoutReasoning reports that its request turns reasoning off.
+	withoutReasoning bool
 }
 
 type outlineEntry struct {
@@ -26,6 +28,7 @@ type outlineEntry struct {
 	// result is the ID of its last result, and provided marks one that the provider made.
 	result               string
 	provided, refersBack bool
+	reasons              bool
 }
 
 var historySeed = maphash.MakeSeed()
@@ -39,7 +42,7 @@ func outlineOf(d *message.Dialect, history tape.Value) outline {
 	for _, value := range message.InHistory(history) {
 		m.Reset(value)
 		d.Decode(value, &m)
-		entry := outlineEntry{value: value, role: m.Role, refersBack: m.RefersBack}
+		entry := outlineEntry{value: value, role: m.Role, refersBack: m.RefersBack, reasons: m.HasReasoning()}
 		for _, p := range m.Parts {
 			switch {
 			case p.Kind == message.CallPart:

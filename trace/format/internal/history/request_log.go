@@ -30,7 +30,9 @@ func (ts *Threads) AddExchange(x *message.Exchange) {
 		th.CloseRequest(true)
 		ts.forget(th)
 		x.Reply.Time = cmp.Or(x.Reply.Time, x.Time)
+		th.noteProvider(x)
 		th.readReply(x.Reply)
+		th.Trace().Accepted = int32(len(th.Trace().Calls))
 		ts.remember(th)
 	}
 	ts.latest = th
@@ -84,6 +86,7 @@ func (ts *Threads) storedThread(x *message.Exchange) *Thread {
 
 func (ts *Threads) addRequest(x *message.Exchange) *Thread {
 	o := outlineOf(x.Dialect, x.Request.History)
+	o.withoutReasoning = x.Request.NoReasoning
 	th, from := ts.storedThread(x).inMemory(), 0
 	if th == nil {
 		th, from = ts.continuation(o, x.ID)
@@ -101,7 +104,10 @@ func (ts *Threads) addRequest(x *message.Exchange) *Thread {
 	th.settleDialect(x.Dialect, x.Confidence)
 	th.key = ""
 	turns, results := len(th.Trace().Turns), len(th.Trace().Results)
+	th.noteProvider(x)
+	th.DeclareTools(x.Request.Tools)
 	th.appendNew(x.Dialect, o, from)
+	th.Declare(th.Declared(), true)
 	th.boundLatencies(results, x.Time)
 	th.SetTurnTimes(turns, x.Time)
 	th.CloseRequest(x.Sent)
@@ -147,6 +153,7 @@ func (th *Thread) readReply(reply *message.Reply) {
 	t := th.Trace()
 	calls, turns := len(t.Calls), len(t.Turns)
 	th.key = ""
+	th.markReasoned(&reply.Message)
 	th.append(&reply.Message, th.count)
 	th.count++
 	th.SetTurnTimes(turns, reply.Time)

@@ -147,6 +147,8 @@ func ReadWhole(c *message.Conversation, x *message.Exchange) {
 	}()
 	th.Describe(x.ID, x.Model)
 	th.NoteRefusal(x.Failure)
+	th.noteProvider(x)
+	th.DeclareTools(x.Request.Tools)
 	th.addInstructions(x.Request.System)
 	for _, m := range message.InHistory(x.Request.History) {
 		th.AddNext(m)

@@ -84,6 +84,8 @@ func (r *crosswireReader) Read(line tape.Value) engine.Outcome {
 		err = c.readCall(line, place, at)
 	case "result":
 		err = c.readResult(line, place, at)
+	case "tools":
+		c.Declare(c.Span(line.Get("tools")), line.Get("exact").Bool())
 	case "moved-on":
 		c.MoveOn()
 	case "gap":
@@ -110,6 +112,9 @@ func (r *crosswireReader) begin(key string, line tape.Value) *crosswireTrace {
 		t.Patience, _ = field.Duration(line.Get("timeout_ms"), time.Millisecond)
 	}
 	c.Describe(key, "")
+	if accepted, _ := strconv.ParseInt(line.Get("accepted").Raw(), 10, 32); line.Has("provider") {
+		t.Provider, t.Accepted = strings.Clone(line.Get("provider").Str()), int32(accepted)
+	}
 	t.Usage, _ = field.Usage(line.Get("usage"))
 	if line.Has("promises") {
 		t.Promises, c.exported = trace.Promises{}, true
@@ -206,6 +211,9 @@ func (c *crosswireTrace) readCall(line tape.Value, place trace.Place, at trace.T
 	}
 	if subagent := line.Get("subagent").Text(); subagent != "" {
 		c.Refer(call, trace.Referral{ID: subagent})
+	}
+	if line.Get("reasoning_dropped").Bool() {
+		c.DropReasoning(call, place)
 	}
 	if resent := line.Get("resent"); resent.Exists() {
 		c.Rewrite(call, trace.Rewrite{Tool: resent.Get("tool").Str(), Arguments: c.Span(resent.Get("arguments")), Place: place})

@@ -56,6 +56,8 @@ func (options Export) Write(out io.Writer, t *trace.Trace) error {
 }
 
 type crosswireWriter struct {
+	declared  int // how many of the trace's declarations have been looked at
+	lastTools string
 	Export
 	out   *bufio.Writer
 	trace *trace.Trace
@@ -172,6 +174,9 @@ func (w *crosswireWriter) header() {
 	if !w.NoPayloads {
 		w.word("model", t.Model)
 	}
+	if t.Provider != "" {
+		w.keyword("provider", t.Provider).number("accepted", int(t.Accepted))
+	}
 	if t.Parent != nil {
 		w.raw("parent", w.quoted(t.Parent.ID))
 	}
@@ -209,8 +214,24 @@ func (w *crosswireWriter) turn(turn *trace.Turn) {
 	}
 }
 
+// declarations writes the lists of tools that came just before a call, unless they only repeat the last.
+func (w *crosswireWriter) declarations(call *trace.Call) {
+	t := w.trace
+	for _, d := range t.Declarations(call)[w.declared:] {
+		w.declared++
+		all := t.Declarations(call)
+		isReplaced := w.declared < len(all) && all[w.declared].Exact
+		list := t.Text(d.List) + strconv.FormatBool(d.Exact)
+		if !w.NoPayloads && !isReplaced && list != w.lastTools {
+			w.lastTools = list
+			w.begin("tools", trace.Place{Message: trace.NoMessage}, 0).raw("exact", strconv.FormatBool(d.Exact)).text("tools", d.List).end()
+		}
+	}
+}
+
 func (w *crosswireWriter) call(call *trace.Call) {
 	t := w.trace
+	w.declarations(call)
 	w.begin("call", call.Place, call.Time).number("turn", int(call.Turn.Index)+1).id(call.ID, call.Has(trace.NumericID))
 	w.raw("tool", w.quoted(call.Tool)).text("arguments", call.Arguments)
 	if call.Outcome != trace.Pending {
@@ -229,6 +250,9 @@ func (w *crosswireWriter) call(call *trace.Call) {
 		w.word("subagent", child.ID)
 	} else {
 		w.word("subagent", t.Referral(call).ID)
+	}
+	if _, dropped := t.DroppedReasoning(call); dropped {
+		w.raw("reasoning_dropped", "true")
 	}
 	if resent, rewritten := t.Rewrite(call); rewritten {
 		w.raw("resent", `{"tool":`+w.quoted(resent.Tool)).text("arguments", resent.Arguments)

@@ -177,6 +177,9 @@ func (r *mcpReader) readFrame(m mcpMessage) {
 	case method != "" && id.Exists():
 		r.others[mcpRequest{c.Trace().ID, strings.Clone(id.Raw())}] = true
 	case method == "" && id.Exists():
+		if tools := m.frame.Get("result").Get("tools"); tools.Exists() {
+			c.DeclareTools(tools)
+		}
 		if r.answersCall(c, m) {
 			addMCPResult(c, m)
 		} else {

@@ -23,7 +23,8 @@ func (m *Message) SayBlock(block tape.Value) {
 	switch kind := block.Get("type").Str(); {
 	case block.Kind() == tape.String:
 		m.SayText(block)
-	case kind == "thinking" || kind == "reasoning":
+	case kind == "thinking" || kind == "reasoning" || kind == "redacted_thinking":
+		m.Reasons = true
 		m.Say(ReasoningPart, block.First("thinking", "reasoning", "text"))
 	case block.Has("text") || block.Has("refusal"):
 		m.SayText(block.First("text", "refusal"))

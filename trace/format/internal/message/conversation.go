@@ -77,6 +77,19 @@ func (c *Conversation) Name(call *trace.Call, id string) {
 	}
 }
 
+// DeclareTools says which tools the calls from now on were offered, though perhaps not by this very list.
+func (c *Conversation) DeclareTools(list tape.Value) {
+	span, last := c.Declared(), c.Declared()
+	switch {
+	case list.Kind() != tape.Array:
+		span = trace.Span{}
+	// A list that is no run of the log's bytes must be held, and every request repeats it.
+	case list.Doc().Origin.Verbatim || last.Size() != len(list.Raw()) || c.Trace().Text(last) != list.Raw():
+		span = c.Span(list)
+	}
+	c.Declare(span, false)
+}
+
 // NoteRefusal keeps a provider's error, if it is about calls and results.
 func (c *Conversation) NoteRefusal(failure tape.Value) {
 	if !failure.Exists() {

@@ -49,6 +49,9 @@ type Dialect struct {
 type Request struct {
 	History tape.Value // a list of messages
 	System  tape.Value // instructions given apart from the history
+	Tools   tape.Value // the list of those that it declares
+	// NoReasoning reports that it turns reasoning off.
+	NoReasoning bool
 	// Previous names the response whose history the server holds, and ServerHolds is set whenever it holds any.
 	Previous    string
 	ServerHolds bool

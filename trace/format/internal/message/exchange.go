@@ -99,6 +99,8 @@ func (d *Detector) ReadRequest(x *Exchange, body tape.Value) bool {
 			dialect = candidate
 		}
 		request.History, request.System = history, field.First(request.System, body.Get("system"))
+		request.Tools = field.First(body.First("tools", "functions"), body.First("toolConfig", "config").Get("tools")).Unfold()
+		request.NoReasoning = body.Get("thinking").Get("type").Str() == "disabled"
 		x.Dialect, x.Confidence = dialect, confidence
 		x.Request, x.Model = request, body.First("model", "modelId").Str()
 		return true

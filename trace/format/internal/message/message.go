@@ -23,6 +23,8 @@ type Message struct {
 	Unknown bool
 	// RefersBack marks a stand-in for history that the server holds, and HidesCalls one that may stand for a call or a result.
 	RefersBack, HidesCalls bool
+	// Reasons marks reasoning that has no text to show, such as an encrypted block.
+	Reasons bool
 	// Fragment marks a piece of a streamed response, which the next piece goes on with.
 	Fragment bool
 }
@@ -148,6 +150,11 @@ func (m *Message) ResultsFirst() {
 		rank := map[PartKind]int{ResultPart: -1}
 		slices.SortStableFunc(m.Parts, func(a, b Part) int { return rank[a.Kind] - rank[b.Kind] })
 	}
+}
+
+// HasReasoning reports whether the message carries any.
+func (m *Message) HasReasoning() bool {
+	return m.Reasons || slices.ContainsFunc(m.Parts, func(p Part) bool { return p.Kind == ReasoningPart })
 }
 
 // IsEmpty reports that the message says nothing, calls nothing and answers nothing.

@@ -75,6 +75,7 @@ func (s *Stream) add(key string, p *Piece) {
 func (s *Stream) AddWhole(key string, v tape.Value, decode func(tape.Value, *Message)) {
 	m := Message{Role: trace.Assistant}
 	decode(v.Keep(), &m)
+	s.reply.Message.Reasons = s.reply.Message.Reasons || m.Reasons
 	for _, p := range m.Parts {
 		if p.Kind == TextPart || p.Kind == ReasoningPart {
 			s.Say(p.Kind, p.Body.Text())

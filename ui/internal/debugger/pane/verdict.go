@@ -49,6 +49,9 @@ func (v View) limits() []string {
 		timing += " The log does not promise the order of completion."
 	}
 	limits := []string{"Pairing judged for " + plain.Count(len(t.Calls), "call") + ". " + answers, timing}
+	if c.Unchecked > 0 {
+		limits = append(limits, fmt.Sprintf("Not judged: the arguments of %s, whose schema cannot be compiled.", plain.Count(c.Unchecked, "call")))
+	}
 	if c.Excused > 0 {
 		limits = append(limits, fmt.Sprintf("Not judged: %s or results whose other half may be in an unreadable record.", plain.Count(c.Excused, "call")))
 	}

@@ -64,11 +64,14 @@ type State struct {
 // extent is how much of a growing trace has been taken in.
 type extent struct{ version, turns, revisions int }
 
-func extentOf(t *trace.Trace) extent { return extent{t.Version(), len(t.Turns), len(t.Revisions())} }
+func extentOf(judge *analyze.Judge) extent {
+	t := judge.Trace()
+	return extent{t.Version(), len(t.Turns), len(judge.Revisions())}
+}
 
 // NewState begins with nothing selected.
 func NewState(judge *analyze.Judge, look *theme.Theme, clock *screen.Clock, tabs []Name) *State {
-	return &State{judge: judge, theme: look, clock: clock, tabs: tabs, seen: extentOf(judge.Trace())}
+	return &State{judge: judge, theme: look, clock: clock, tabs: tabs, seen: extentOf(judge)}
 }
 
 // View is the state as panes get it.
@@ -82,10 +85,10 @@ func (s *State) CatchUp() (from int, changed bool) {
 	}
 	s.judge.Update()
 	from = max(0, s.seen.turns-1)
-	for _, turn := range t.Revisions()[s.seen.revisions:] {
+	for _, turn := range s.judge.Revisions()[s.seen.revisions:] {
 		from = min(from, int(turn.Index))
 	}
-	s.seen, s.coverage = extentOf(t), nil
+	s.seen, s.coverage = extentOf(s.judge), nil
 	s.shown.rescan(s.judge, from)
 	if old := s.Selection.Finding; old != nil {
 		s.Selection.Finding = s.View().successor(old)

@@ -1,6 +1,7 @@
 package wires
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -28,6 +29,8 @@ type Batch struct {
 	labels   pane.Labels
 	slowest  time.Duration // negative when no latency is known
 	observed bool
+	// cameFrom is the sibling whose payload each call was given, if any was. Wires then run from there.
+	cameFrom map[*trace.Call]*trace.Call
 
 	// The widths of the columns.
 	callWidth, wireWidth, resultWidth, statusWidth int
@@ -37,8 +40,8 @@ type Batch struct {
 func NewBatch(v pane.View, turn *trace.Turn, width int) *Batch {
 	b := &Batch{View: v, turn: turn, calls: v.ShownOf(turn), slowest: -1}
 	var owners []int
-	for _, result := range turn.Results {
-		owner := b.place(result.Call)
+	for _, result := range b.findDeliveries() {
+		owner := b.place(cmp.Or(b.cameFrom[result.Call], result.Call))
 		isShownOrphan := result.Call == nil && v.Filter().KeepsWholeTurns()
 		if owner != wire.None || isShownOrphan {
 			b.results, owners = append(b.results, result), append(owners, owner)
@@ -62,6 +65,22 @@ func NewBatch(v pane.View, turn *trace.Turn, width int) *Batch {
 		b.findings[row] = pane.Worse(b.findings[row], f)
 	}
 	return b
+}
+
+// findDeliveries lists the results. Where payloads went astray they stand in call order, so that just those wires cross.
+func (b *Batch) findDeliveries() []*trace.Result {
+	for _, f := range b.Judge.At(b.turn) {
+		if f.Rule.TracesDelivery && b.place(f.SourceCall) != wire.None {
+			if b.cameFrom == nil {
+				b.cameFrom = map[*trace.Call]*trace.Call{}
+			}
+			b.cameFrom[f.Call] = f.SourceCall
+		}
+	}
+	if b.cameFrom == nil {
+		return b.turn.Results
+	}
+	return slices.SortedStableFunc(slices.Values(b.turn.Results), func(x, y *trace.Result) int { return b.place(x.Call) - b.place(y.Call) })
 }
 
 // place is a call's index in the batch, or wire.None.
@@ -144,7 +163,7 @@ func (b *Batch) Draw(y int) styled.Line {
 	margin := b.Theme.Margin(on.Turn != nil && on == b.Selection().Row(), b.findings[on])
 	return styled.Join(
 		margin, b.Theme.Highlight(call, b.callWidth-theme.MarginWidth, callLit),
-		callEnd, b.wires(y-b.captionRows(), b.place(wired)), resultEnd,
+		callEnd, b.wires(y-b.captionRows(), b.place(cmp.Or(b.cameFrom[wired], wired))), resultEnd,
 		b.Theme.Highlight(result, b.resultWidth, resultLit),
 	)
 }
@@ -162,6 +181,9 @@ func (b *Batch) caption() styled.Line {
 	order := "as logged"
 	if b.Trace.Promises.CompletionOrder {
 		order = "as completed"
+	}
+	if b.cameFrom != nil {
+		order = "as given to the model"
 	}
 	left := styled.Text("   "+plain.Count(len(b.calls), "call")+", as issued", b.Theme.Dim)
 	if b.diagram.Bundled {
@@ -239,6 +261,8 @@ func (b *Batch) resultCell(result *trace.Result) styled.Line {
 	switch {
 	case result.IsDuplicate():
 		line = line.Add("again: ", look.Bad)
+	case b.cameFrom[result.Call] != nil:
+		line = line.Add(fmt.Sprintf("from %d: ", b.cameFrom[result.Call].Issued), look.Bad)
 	case result.Pairing == trace.Earlier:
 		line = line.Add("earlier call: ", look.Dim)
 	case result.Call == nil:
