@@ -17,6 +17,8 @@ var alteredResult = &Rule{
 	TracesDelivery: true,
 	Remedy:         WrongPayload,
 	check:          checkDeliveries,
+
+	needsWholeTexts: true,
 }
 
 const (

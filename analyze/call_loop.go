@@ -13,6 +13,8 @@ var callLoop = &Rule{
 	Summary:  "One call, or a short cycle of calls, comes five times or more with the same outcome and nothing changing between.",
 	Fix:      "Stop the run, or tell the model so, when a call repeats with the same outcome. Make errors say what to do next.",
 	check:    checkLoops,
+
+	needsWholeTexts: true,
 }
 
 const (

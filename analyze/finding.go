@@ -41,6 +41,9 @@ type Finding struct {
 	// Reason is the row of attribution's tables that decided the finding. It is zero for other rules.
 	Reason Reason
 
+	// FollowsFrom is the call whose missing result led to this finding of another rule, or nil.
+	FollowsFrom *trace.Call
+
 	// A long trace has many notes that nobody reads, so the words are made on demand.
 	explain func() Explanation
 	trace   *trace.Trace

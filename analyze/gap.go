@@ -35,8 +35,3 @@ func callMayBeInGap(t *trace.Trace, turn *trace.Turn, result *trace.Result) bool
 	}
 	return hasGap(t, from, result.Place.Line)
 }
-
-// comparesValues reports a rule that needs texts, arguments and payloads whole.
-func (r *Rule) comparesValues() bool {
-	return r.ReadsAnswers || r == swappedResult || r == misattributedArgument || r == repeatedCall
-}

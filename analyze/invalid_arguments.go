@@ -15,6 +15,8 @@ var invalidArguments = &Rule{
 	Summary:  "A call's arguments break the schema that the log declares for its tool.",
 	Fix:      "Check arguments against the schema and answer with the fault, or turn on strict schemas if the provider has them.",
 	check:    checkSchemas,
+
+	needsWholeTexts: true,
 }
 
 const breaksSchema Pattern = "arguments break the schema"

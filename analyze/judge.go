@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
 
@@ -38,6 +39,7 @@ type pass struct {
 	// undecided is the turns whose findings depend on what comes next.
 	undecided []*trace.Turn
 	tools     declaredTools
+	doc       tape.Doc // for a rule to parse into
 }
 
 // report adds a finding of the current rule. Its words are made only when asked for.
@@ -113,6 +115,7 @@ func (j *Judge) add(found []*Finding) {
 	turns := j.pass.trace.Turns
 	for _, f := range found {
 		j.counts[f.Rule.Severity]++
+		j.lendDiagnosis(f)
 		if f.Turn == nil && len(turns) > 0 {
 			f.Turn = turns[len(turns)-1]
 		}
@@ -120,6 +123,24 @@ func (j *Judge) add(found []*Finding) {
 	j.findings = append(j.findings, found...)
 	if len(turns) > 0 {
 		slices.SortStableFunc(j.findings, func(a, b *Finding) int { return cmp.Compare(a.Turn.Index, b.Turn.Index) })
+	}
+}
+
+// lendDiagnosis gives a finding the cause and the fix of the missing result that it follows from, if that was reported.
+func (j *Judge) lendDiagnosis(f *Finding) {
+	if f.FollowsFrom == nil {
+		return
+	}
+	batch := j.At(f.FollowsFrom.Turn)
+	at := slices.IndexFunc(batch, func(first *Finding) bool { return first.Rule == missingResult && first.Call == f.FollowsFrom })
+	if at < 0 {
+		f.FollowsFrom = nil
+		return
+	}
+	own, first := f.Explain(), batch[at]
+	f.explain = func() Explanation {
+		diagnosis := first.Explain()
+		return Explanation{own.Message, own.Evidence, "The result is missing. " + diagnosis.Cause + " " + own.Cause, diagnosis.Fix}
 	}
 }
 
@@ -138,7 +159,7 @@ func (j *Judge) judge(turn *trace.Turn) []*Finding {
 		return nil
 	}
 	for _, p.rule = range j.rules {
-		if !p.trace.Abridged || !p.rule.comparesValues() {
+		if !p.trace.Abridged || !p.rule.needsWholeTexts {
 			p.rule.check(p, turn)
 		}
 	}

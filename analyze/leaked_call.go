@@ -12,12 +12,11 @@ import (
 )
 
 var leakedCall = &Rule{
-	Name:         "leaked-call",
-	Severity:     Warning,
-	Summary:      "A call is written as text, in tags, special tokens or bare JSON, and never ran.",
-	Fix:          "Give the server the tool parser and chat template that the model was trained with, and keep calls out of the history's text.",
-	ReadsAnswers: true,
-	check:        checkLeaks,
+	Name:     "leaked-call",
+	Severity: Warning,
+	Summary:  "A call is written as text, in tags, special tokens or bare JSON, and never ran.",
+	Fix:      "Give the server the tool parser and chat template that the model was trained with, and keep calls out of the history's text.",
+	check:    checkLeaks,
 }
 
 const (

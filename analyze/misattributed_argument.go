@@ -13,6 +13,8 @@ var misattributedArgument = &Rule{
 	Summary:  "A later call names one call's subject and passes an identifier that only a sibling's result holds.",
 	Fix:      "Have the tool check that its identifiers belong together, and echo each lookup's subject in its result.",
 	check:    checkIdentifiers,
+
+	needsWholeTexts: true,
 }
 
 const siblingsIdentifier Pattern = "a sibling's identifier"

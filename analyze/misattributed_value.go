@@ -15,6 +15,8 @@ var misattributedValue = &Rule{
 	ReadsAnswers:  true,
 	NeedsSiblings: true,
 	check:         checkAttribution,
+
+	needsWholeTexts: true,
 }
 
 func checkAttribution(p *pass, turn *trace.Turn) {

@@ -12,6 +12,8 @@ var repeatedCall = &Rule{
 	Summary:  "A call is made again with nothing changed in between, and either gets the same result or does its action twice.",
 	Fix:      "Check that the first result reached the model, and give tools that act a key that makes a second call harmless.",
 	check:    checkRepeats,
+
+	needsWholeTexts: true,
 }
 
 const (

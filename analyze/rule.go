@@ -15,7 +15,7 @@ type Rule struct {
 	Summary  string // when the rule fires, in one line
 	Fix      string // what to change, unless a finding knows better
 
-	// ReadsAnswers marks a rule that looks at what the assistant said.
+	// ReadsAnswers marks a rule that traces the values in what the assistant said.
 	ReadsAnswers bool
 	// NeedsSiblings marks a rule that can fire only where a tool is called more than once.
 	NeedsSiblings bool
@@ -24,6 +24,8 @@ type Rule struct {
 	// Remedy is what repair does about a finding.
 	Remedy Remedy
 
+	// needsWholeTexts marks a rule that cannot judge a log whose printer cut texts short.
+	needsWholeTexts bool
 	// check reports the rule's findings in one turn. It runs again when the turn
 	// is revised, and must not depend on when it runs: live and saved logs give the same findings.
 	check func(p *pass, turn *trace.Turn)
@@ -40,6 +42,7 @@ const (
 	AddResult                    // give the call an error result, or the one that was meant for it
 	RemoveOrphan                 // take out a result that no call asked for
 	RearrangeBatch               // write the batch's results once each, in their place
+	RewriteID                    // give the call and its result another ID, if asked to
 )
 
 // rules are in the order in which a turn's findings are listed.
@@ -59,9 +62,11 @@ var rules = []*Rule{
 	uncorrelatedResult,
 	alteredResult,
 	swappedResult,
+	foreignResult,
 	misattributedValue,
 	misattributedArgument,
 	unsupportedValue,
+	falseSuccess,
 	leakedCall,
 	callLoop,
 	truncatedResult,

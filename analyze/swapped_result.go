@@ -16,6 +16,8 @@ var swappedResult = &Rule{
 	NeedsSiblings: true,
 	Remedy:        WrongPayload,
 	check:         checkPayloads,
+
+	needsWholeTexts: true,
 }
 
 func checkPayloads(p *pass, turn *trace.Turn) {

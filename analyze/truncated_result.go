@@ -11,12 +11,13 @@ import (
 )
 
 var truncatedResult = &Rule{
-	Name:         "truncated-result",
-	Severity:     Note,
-	Summary:      "A result was cut short, and the answer that follows speaks as if it were whole.",
-	Fix:          "Page long results, or say in the result how much is left and how to get it.",
-	ReadsAnswers: true,
-	check:        checkTruncation,
+	Name:     "truncated-result",
+	Severity: Note,
+	Summary:  "A result was cut short, and the answer that follows speaks as if it were whole.",
+	Fix:      "Page long results, or say in the result how much is left and how to get it.",
+	check:    checkTruncation,
+
+	needsWholeTexts: true,
 }
 
 const cutShort Pattern = "answer rests on a result that was cut"

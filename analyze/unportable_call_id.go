@@ -11,7 +11,8 @@ var unportableCallID = &Rule{
 	Name:     "unportable-call-id",
 	Severity: Warning,
 	Summary:  "An ID's length or characters are refused by the provider that the history is about to be sent to.",
-	Fix:      "Rewrite the IDs of calls and results alike to what the provider takes.",
+	Fix:      "Rewrite the IDs of calls and results alike to what the provider takes, as `crosswire repair --ids-for PROVIDER` does.",
+	Remedy:   RewriteID,
 	check:    checkPortability,
 }
 

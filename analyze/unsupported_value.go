@@ -13,6 +13,8 @@ var unsupportedValue = &Rule{
 	Fix:          "Mark failures as errors in the result, and tell the model to report a failed lookup and not to fill it in.",
 	ReadsAnswers: true,
 	check:        checkSupport,
+
+	needsWholeTexts: true,
 }
 
 const (

@@ -17,6 +17,15 @@ func (t *Trace) Declarations(c *Call) []Declaration {
 	return t.declared[:sort.Search(len(t.declared), func(i int) bool { return t.declared[i].From >= c.Issued })]
 }
 
+// Declared is the list of tools that stood when a turn began, as far as the log tells.
+func (t *Trace) Declared(turn *Turn) Span {
+	before := sort.Search(len(t.Calls), func(i int) bool { return t.Calls[i].Turn.Index >= turn.Index })
+	if all := t.Declarations(&Call{Issued: int32(before) + 1}); len(all) > 0 {
+		return all[len(all)-1].List
+	}
+	return Span{}
+}
+
 // Declare says which tools the calls from now on were offered.
 func (b *Builder) Declare(list Span, exact bool) {
 	t := b.trace

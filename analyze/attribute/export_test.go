@@ -24,7 +24,8 @@ func rowsOf[E any](t reason.Tables[E], rules string) (rows []Row) {
 
 // Rows lists every row, in order.
 func Rows() []Row {
-	return slices.Concat(rowsOf(allTables.values, "Values in an answer"), rowsOf(allTables.payloads, "Payloads"), rowsOf(allTables.arguments, "Arguments"))
+	return slices.Concat(rowsOf(allTables.values, "Values in an answer"), rowsOf(allTables.payloads, "Payloads"), rowsOf(allTables.arguments, "Arguments"),
+		rowsOf(allTables.successes, "Claims of success"))
 }
 
 func without[E any](t reason.Tables[E], name string) reason.Tables[E] {
@@ -34,7 +35,7 @@ func without[E any](t reason.Tables[E], name string) reason.Tables[E] {
 
 // NewWithout returns a Tracer that lacks one row, if it has that name, and that gathers every case.
 func NewWithout(t *trace.Trace, name string) *Tracer {
-	tr := &Tracer{tables: &tables{without(allTables.values, name), without(allTables.payloads, name), without(allTables.arguments, name), true}}
+	tr := &Tracer{tables: &tables{without(allTables.values, name), without(allTables.payloads, name), without(allTables.arguments, name), without(allTables.successes, name), true}}
 	tr.cache.Reset(t)
 	return tr
 }

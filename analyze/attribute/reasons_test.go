@@ -56,6 +56,9 @@ func reasons(tracer *attribute.Tracer, tr *trace.Trace) (names []string) {
 		for _, swap := range tracer.Swaps(turn) {
 			names = append(names, swap.Reason.Name)
 		}
+		for _, claim := range tracer.FalseSuccesses(turn) {
+			names = append(names, claim.Reason.Name)
+		}
 		for _, graft := range tracer.Grafts(turn) {
 			names = append(names, graft.Reason.Name)
 		}

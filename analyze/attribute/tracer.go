@@ -16,6 +16,7 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/evidence"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/mixed"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/reason"
+	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/success"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/verdict"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/view"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -33,11 +34,12 @@ type tables struct {
 	values    reason.Tables[evidence.Case]
 	payloads  reason.Tables[echo.Case]
 	arguments reason.Tables[mixed.Case]
+	successes reason.Tables[success.Case]
 	// thorough also gathers the cases that no row could convict, so that a test can show that none is.
 	thorough bool
 }
 
-var allTables = &tables{values: verdict.Tables, payloads: echo.Tables, arguments: mixed.Tables}
+var allTables = &tables{values: verdict.Tables, payloads: echo.Tables, arguments: mixed.Tables, successes: success.Tables}
 
 // Idle tracers wait here, each with the cache of its last trace. A log may keep thousands
 // of traces open, and only as many hold any payload as are judged at the same time.

@@ -43,6 +43,11 @@ func (a *audit) report(b breach) {
 		text := plain.Excerpt(call.Tool+" "+call.arguments.Raw(), excerptLength)
 		e.Evidence = append(e.Evidence, analyze.Evidence{Place: call.Place, Label: fmt.Sprintf("call %d", call.Issued), Text: text})
 	}
+	if b.rule == wrongStatus || b.rule == wrongOrder {
+		if culprit := b.calls[len(b.calls)-1]; culprit.Result == nil && (b.rule == wrongStatus || len(b.calls) > 1) {
+			f.FollowsFrom = culprit.Call
+		}
+	}
 	a.findings = append(a.findings, f.Explained(e))
 }
 

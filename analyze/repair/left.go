@@ -28,7 +28,9 @@ func (p *plan) left() []Remark {
 		}
 	}
 	for _, refusal := range p.editor.Refusals(edit.ProviderOf(p.trace), p.trace) {
-		remarks = append(remarks, Remark{refusal.Line, refusal.Rule})
+		if !refusal.IsOfID || !slices.ContainsFunc(p.findings, func(f *analyze.Finding) bool { return f.Rule.Remedy == analyze.RewriteID }) {
+			remarks = append(remarks, Remark{refusal.Line, refusal.Rule})
+		}
 	}
 	slices.SortStableFunc(remarks, func(a, b Remark) int { return a.Line - b.Line })
 	return remarks
@@ -40,6 +42,8 @@ func (p *plan) whyLeft(f *analyze.Finding) error {
 		return cmp.Or(p.obstacle, errGuessed)
 	case analyze.WrongPayload:
 		return errSwapped
+	case analyze.RewriteID:
+		return cmp.Or(p.obstacle, fmt.Errorf("--ids-for %s rewrites it", p.trace.Provider))
 	}
 	if f.Rule.Remedy == analyze.AddResult && f.Call.Has(trace.ProviderRun) || f.Result != nil && f.Result.Placement == trace.BeforeText {
 		return errServerTool

@@ -3,9 +3,12 @@
 package repair
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/internal/provider"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/format/edit"
@@ -18,6 +21,8 @@ type Options struct {
 	Order  bool // put results in call order
 	Anchor bool // echo each call's arguments in its payload
 	Open   bool // also answer the calls that the log ends on, or says were interrupted
+	// IDsFor names a provider: the IDs that it refuses are rewritten.
+	IDsFor string
 }
 
 // Remark is a change, or something that was left alone. Its text is safe to print.
@@ -39,6 +44,26 @@ type Outcome struct {
 // A trace whose copy would have a fault that it did not have is left as it is.
 func Log(name, text string, o Options) (Outcome, error) {
 	o.Read.AsWritten = true // A provider is sent the records as they stand.
+	to := provider.Named(o.IDsFor)
+	if to == nil && o.IDsFor != "" {
+		return Outcome{Text: text}, fmt.Errorf("no provider is named %q: choose from %s", o.IDsFor, strings.Join(provider.Names(), ", "))
+	}
+	outcome, err := mendPairing(name, text, o)
+	if err != nil || to == nil {
+		return outcome, err
+	}
+	// Pairing comes first, so that a result whose ID was mangled is renamed with its call.
+	renamed, changes, refused := rewriteIDs(read(name, outcome.Text, o.Read), to)
+	if changes != nil {
+		earlier := outcome.Changes
+		outcome, err = mendPairing(name, renamed, o)
+		outcome.Changes = slices.Concat(earlier, changes, outcome.Changes)
+	}
+	outcome.Unrepaired = append(outcome.Unrepaired, refused...)
+	return outcome, err
+}
+
+func mendPairing(name, text string, o Options) (Outcome, error) {
 	original := read(name, text, o.Read)
 	if original.isTable {
 		return Outcome{Text: text}, source.Problem{Source: name, Cause: "repair does not write CSV or a cassette: repair the log that this came from, or one request's body"}

@@ -15,6 +15,8 @@ type Provider struct {
 	LongestID int
 	ids       *regexp.Regexp
 	idRule    string
+	// UniqueIDs reports that an ID may not come again, even after its call has ended.
+	UniqueIDs bool
 	// Reasoning is what must be sent back with a call, in words, or empty.
 	Reasoning string
 	// SignsCalls reports that this comes with a call, and not with its response.
@@ -39,7 +41,7 @@ var All = []*Provider{
 	{Name: "openai-responses", Title: "OpenAI's Responses API", dialect: "openai-responses", models: openAIModels, LongestID: 64, Reasoning: "reasoning item"},
 	{
 		Name: "anthropic", Title: "Anthropic", dialect: "anthropic", models: regexp.MustCompile(`^claude[^/:]*$`),
-		ids: plainID, idRule: "has other characters than letters, digits, _ and -", Reasoning: "thinking block",
+		ids: plainID, idRule: "has other characters than letters, digits, _ and -", UniqueIDs: true, Reasoning: "thinking block",
 	},
 	{
 		Name: "bedrock", Title: "Bedrock", dialect: "bedrock", LongestID: 64,
@@ -69,6 +71,14 @@ func Named(name string) *Provider {
 		}
 	}
 	return nil
+}
+
+// Names lists what Named knows.
+func Names() (names []string) {
+	for _, p := range All {
+		names = append(names, p.Name)
+	}
+	return names
 }
 
 // IDFault says why the provider refuses a call's ID, and is empty if it does not.

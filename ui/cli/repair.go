@@ -12,6 +12,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze/repair"
 	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/internal/provider"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
@@ -44,6 +45,7 @@ code is 1 if a fault is left, 2 if input could not be read, else 0.`,
 	command.Flags().BoolVar(&f.Order, "order", false, "put each batch's results in call order")
 	command.Flags().BoolVar(&f.Anchor, "anchor", false, "echo each call's arguments in its result")
 	command.Flags().BoolVar(&f.Open, "close", false, "also answer the calls that the log ends on, or says were interrupted")
+	command.Flags().StringVar(&f.IDsFor, "ids-for", "", "rewrite the IDs that `PROVIDER` refuses: "+strings.Join(provider.Names(), ", "))
 	return command
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/provider"
 	"github.com/crosswire-tui/crosswire/trace"
 )
 
@@ -12,6 +13,8 @@ import (
 type Refusal struct {
 	Line int
 	Rule string // in words, as in "Mistral refuses ..."
+	// IsOfID reports that it is about the shape of an ID.
+	IsOfID bool
 }
 
 // Provider is whom a history is sent to.
@@ -32,22 +35,15 @@ type demand struct {
 var (
 	mistralModel = regexp.MustCompile(`(?i)(mis|mix|codes|devs|magis|minis|pix|vox)tral`)
 	mistralID    = regexp.MustCompile(`^[a-zA-Z0-9]{9}$`)
-	anthropicID  = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
 	openAIModel  = regexp.MustCompile(`^(gpt-\d|o\d)`)
 )
 
-// providers are tried in order. A model's name with a slash or a colon is a gateway's, which may rewrite IDs.
+// providers are tried in order.
 var providers = []*Provider{
 	{name: "Mistral", receives: isForMistral, needsPrompt: true, demands: []demand{
 		{"a user or system message directly after a tool message, with no assistant message between", isPromptAfterResults},
-		{"a call ID that is not nine letters and digits", anyCall(func(t *trace.Trace, call *trace.Call) bool {
-			return !strings.ContainsAny(t.Model, "/:") && !mistralID.MatchString(call.ID)
-		})},
 	}},
 	{name: "Anthropic", receives: isForAnthropic, needsPrompt: true, demands: []demand{
-		{"a call ID with other characters than letters, digits, _ and -", anyCall(func(_ *trace.Trace, call *trace.Call) bool {
-			return !anthropicID.MatchString(call.ID)
-		})},
 		{"a call ID that an earlier call had", anyCall(func(t *trace.Trace, call *trace.Call) bool {
 			earlier := t.Namesake(call)
 			return earlier != nil && !earlier.Turn.Rewound && !call.Has(trace.SharedID)
@@ -63,9 +59,7 @@ var providers = []*Provider{
 			return isOwedByClient(result) && len(turnsBetween(t, result)) > 0
 		})},
 	}},
-	{name: "OpenAI", receives: isForOpenAIChat, demands: []demand{
-		{"a call ID of over 40 characters", anyCall(func(_ *trace.Trace, call *trace.Call) bool { return len(call.ID) > 40 })},
-	}},
+	{name: "OpenAI", receives: isForOpenAIChat},
 	{receives: func(*trace.Trace) bool { return true }},
 }
 
@@ -83,11 +77,28 @@ func (e *Editor) Refusals(p *Provider, t *trace.Trace) []Refusal {
 	for _, turn := range t.Turns {
 		for _, d := range p.demands {
 			if !turn.Rewound && d.isBroken(e, t, turn) {
-				refusals = append(refusals, Refusal{int(turn.Place.Line), p.name + " refuses " + d.refused})
+				refusals = append(refusals, Refusal{int(turn.Place.Line), p.name + " refuses " + d.refused, false})
 			}
+		}
+		if fault := p.idFault(t, turn); fault != "" {
+			refusals = append(refusals, Refusal{int(turn.Place.Line), p.name + " refuses a call ID that " + fault, true})
 		}
 	}
 	return refusals
+}
+
+// idFault is the first in a turn. A model's name with a slash or a colon is a gateway's, which may rewrite IDs.
+func (p *Provider) idFault(t *trace.Trace, turn *trace.Turn) string {
+	to := provider.Named(p.name)
+	if to == nil || turn.Rewound || strings.ContainsAny(t.Model, "/:") {
+		return ""
+	}
+	for _, call := range turn.Calls {
+		if fault := to.IDFault(call.ID); call.ID != "" && fault != "" {
+			return fault
+		}
+	}
+	return ""
 }
 
 // LacksPrompt reports a history that the provider may refuse because the assistant has the last word.

@@ -20,6 +20,7 @@ type record struct {
 	front     []string              // blocks to put first
 	followers []string              // records to put after it
 	edited    string                // all of it, once its links are changed too
+	renamed   []renaming
 	calls     map[string]tape.Value // its blocks by ID, filled on demand
 }
 

@@ -211,5 +211,8 @@ type recordStore struct {
 func (s recordStore) Name() string { return s.log.Name() }
 
 func (s recordStore) Read(offset int64, length int) (string, error) {
+	if offset < s.offset {
+		return s.log.Read(offset, length)
+	}
 	return s.text[offset-s.offset:][:length], nil
 }

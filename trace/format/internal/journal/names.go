@@ -9,7 +9,7 @@ var (
 	traitNames     = map[string]trace.Traits{
 		"provider-run": trace.ProviderRun, "free-text": trace.FreeText, "unfinished": trace.Unfinished, "shared-id": trace.SharedID,
 		"merged": trace.Merged, "id-optional": trace.IDOptional, "deferred": trace.Deferred, "observed": trace.Observed,
-		"expired": trace.Expired, "unrecorded": trace.Unrecorded, "compacted": trace.Compacted,
+		"expired": trace.Expired, "unrecorded": trace.Unrecorded, "compacted": trace.Compacted, "reasoned": trace.Reasoned,
 	}
 )
 
