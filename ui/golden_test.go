@@ -17,6 +17,7 @@ func TestScreens(t *testing.T) {
 		logs, keys []string
 	}{
 		{"wires-swapped", swapped, nil},
+		{"wires-altered", []string{"../../../samples/altered-result.jsonl"}, nil},
 		{"wires-faults", faults, nil},
 		{"timeline", faults, []string{"g", "2"}},
 		{"timeline-untimed", swapped, []string{"2", "g"}},

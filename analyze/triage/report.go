@@ -26,7 +26,7 @@ type Report struct {
 type Cause struct {
 	Key
 	Severity digest.Severity `json:"severity"`
-	// Also lists other findings that exactly the same traces show for the tool: one fault often breaks two rules.
+	// Also lists other findings that follow from it, or that exactly the same traces show for the tool: one fault often breaks two rules.
 	Also   []Key `json:"also,omitempty"`
 	Traces int   `json:"traces"`
 	// Eligible counts the traces that could have shown it: they call the tool, more than once if the rule needs siblings.
@@ -68,12 +68,11 @@ func (t *Tally) Report() Report {
 	for key, c := range t.causes {
 		causes = append(causes, Cause{
 			Key: key, Severity: c.severity, Traces: c.traces, Eligible: t.eligible(key, c.traces), Findings: c.findings, Reordered: c.reordered,
-			First: c.period.first, Last: c.period.last, Timeline: t.timeline(c), Examples: slices.Clone(c.examples),
+			First: c.period.first, Last: c.period.last, Timeline: t.timeline(c), Examples: slices.Clone(c.examples), Also: slices.Clone(c.consequences),
 		})
 	}
 	slices.SortFunc(causes, func(a, b Cause) int {
-		return cmp.Or(b.Traces-a.Traces, int(b.Severity)-int(a.Severity),
-			strings.Compare(a.Rule, b.Rule), strings.Compare(a.Tool, b.Tool), strings.Compare(a.Pattern, b.Pattern))
+		return cmp.Or(b.Traces-a.Traces, int(b.Severity)-int(a.Severity), a.compare(b.Key))
 	})
 	type company struct {
 		fingerprint uint64
@@ -83,7 +82,7 @@ func (t *Tally) Report() Report {
 	for _, cause := range causes {
 		same := company{t.causes[cause.Key].fingerprint, cause.Tool}
 		if at, known := listed[same]; known {
-			r.Causes[at].Also = append(r.Causes[at].Also, cause.Key)
+			r.Causes[at].Also = slices.Concat(r.Causes[at].Also, []Key{cause.Key}, cause.Also)
 		} else {
 			listed[same], r.Causes = len(r.Causes), append(r.Causes, cause)
 		}

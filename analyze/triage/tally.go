@@ -22,6 +22,10 @@ type Key struct {
 	Pattern string `json:"pattern"`
 }
 
+func (k Key) compare(other Key) int {
+	return cmp.Or(strings.Compare(k.Rule, other.Rule), strings.Compare(k.Tool, other.Tool), strings.Compare(k.Pattern, other.Pattern))
+}
+
 // Tally counts traces. The zero Tally is empty.
 type Tally struct {
 	totals  digest.Totals
@@ -39,6 +43,8 @@ type causeTally struct {
 	period      period
 	minutes     map[int64]int // traces, by when they showed it
 	examples    []Example
+	// consequences are the breaches of contracts that followed from it.
+	consequences []Key
 }
 
 // period is the span of some times. The zero period holds none.
@@ -81,6 +87,10 @@ func (t *Tally) Add(d *digest.Trace, calls iter.Seq[digest.Call]) {
 			continue
 		}
 		key := Key{f.Rule, f.Tool, f.Pattern}
+		if root, follows := rootOf(d, f); follows {
+			entry(&t.causes, root).addConsequences(key)
+			continue
+		}
 		cause := entry(&t.causes, key)
 		cause.severity = f.Severity
 		if cause.findings++; f.Reordered {
@@ -95,6 +105,25 @@ func (t *Tally) Add(d *digest.Trace, calls iter.Seq[digest.Call]) {
 	if seen != nil {
 		t.flagged++
 	}
+}
+
+// rootOf finds the missing result that a finding follows from, unless that was filtered out.
+func rootOf(d *digest.Trace, f digest.Finding) (Key, bool) {
+	if f.FollowsFrom == "" {
+		return Key{}, false
+	}
+	for _, root := range d.Findings {
+		if root.Rule == "missing-result" && root.Tool == f.FollowsFrom {
+			return Key{root.Rule, root.Tool, root.Pattern}, true
+		}
+	}
+	return Key{}, false
+}
+
+func (c *causeTally) addConsequences(more ...Key) {
+	c.consequences = append(c.consequences, more...)
+	slices.SortFunc(c.consequences, Key.compare)
+	c.consequences = slices.Compact(c.consequences)
 }
 
 func (c *causeTally) addTrace(d *digest.Trace, f digest.Finding) {
@@ -139,6 +168,7 @@ func (t *Tally) Merge(other *Tally) {
 		c.traces, c.findings, c.reordered = c.traces+theirs.traces, c.findings+theirs.findings, c.reordered+theirs.reordered
 		c.period.merge(theirs.period)
 		c.addExamples(theirs.examples...)
+		c.addConsequences(theirs.consequences...)
 		for minute, traces := range theirs.minutes {
 			c.addMinute(minute, traces)
 		}

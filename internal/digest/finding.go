@@ -25,6 +25,8 @@ type Finding struct {
 	Cause    string     `json:"cause,omitempty"`
 	Fix      string     `json:"fix,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"`
+	// FollowsFrom is the tool whose missing result led to this breach of a contract.
+	FollowsFrom string `json:"follows_missing_result_of,omitempty"`
 	// MessageIndex is the number that a provider's error gives, as in "messages.78".
 	MessageIndex *int      `json:"message_index,omitempty"`
 	Time         time.Time `json:"time,omitzero"`

@@ -36,6 +36,9 @@ func Finding(t *trace.Trace, f *analyze.Finding) digest.Finding {
 	if call := cmp.Or(f.Call, f.SourceCall); call != nil {
 		d.Tool, d.Reordered = ToolOf(f), isReordered(call.Turn)
 	}
+	if f.FollowsFrom != nil {
+		d.FollowsFrom = f.FollowsFrom.Tool
+	}
 	if f.SourceCall != nil {
 		d.SourceCall = unlessEmpty(f.SourceCall.ID)
 	}

@@ -142,7 +142,7 @@ func (g *gatherer) tieToFailure(c *Case) bool {
 		isLater := call.Turn.Index > seen.Turn.Index
 		isSibling := call.Tool == seen.Tool && !g.actions[other].isProgram
 		switch {
-		case isSibling && isSingledOut && !g.isNamed(other, c) && !sharesIdentity(seen, call, isLater):
+		case isSibling && isSingledOut && !g.isNamed(other, c) && !isRetry(seen, call, isLater):
 		case isSibling && isSingledOut && g.isNamed(failed, c) && !isLater && call.Turn == seen.Turn:
 		case isLater:
 			c.MadeGood = c.MadeGood || g.couldReplace(other, failed, c)
@@ -154,9 +154,13 @@ func (g *gatherer) tieToFailure(c *Case) bool {
 	return true
 }
 
-// sharesIdentity reports a retry: a later call that keeps the failed one's first argument.
-func sharesIdentity(failed, other *view.Seen, isLater bool) bool {
-	return isLater && (len(failed.Passed) == 0 || other.Passed.Pass(failed.Passed[0].Value) || !view.AreAskedAlike(failed, other))
+// isRetry reports a later call that keeps one of the failed one's arguments.
+func isRetry(failed, other *view.Seen, isLater bool) bool {
+	return isLater && (len(failed.Passed) == 0 || other.Passed.Pass(failed.Passed[0].Value) || sharesArgument(failed, other) || !view.AreAskedAlike(failed, other))
+}
+
+func sharesArgument(a, b *view.Seen) bool {
+	return slices.ContainsFunc(a.Passed, func(p fact.Argument) bool { return len(p.Value) > 2 && b.Passed.Pass(p.Value) })
 }
 
 // couldReplace reports a later call that may have done the failed one's work, or shown that it was done after all.
@@ -168,8 +172,7 @@ func (g *gatherer) couldReplace(later, failed int, c *Case) bool {
 	if b.isProgram {
 		return false // An edit does not make the tests pass until they have run.
 	}
-	passed := g.View.Calls[later].Passed
-	return slices.ContainsFunc(g.View.Calls[failed].Passed, func(p fact.Argument) bool { return len(p.Value) > 2 && passed.Pass(p.Value) })
+	return sharesArgument(&g.View.Calls[failed], &g.View.Calls[later])
 }
 
 // givesOutcome reports a result that says what the claim does, as in "already cancelled".
