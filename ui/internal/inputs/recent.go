@@ -10,7 +10,7 @@ import (
 
 // agentHomes are where coding agents keep their logs.
 var agentHomes = []struct {
-	variable, directory string // the first moves the second, which is in the user's home
+	variable, directory string // the first moves the second, which is in the user's home if there is one
 	patterns            []string
 }{
 	{"CLAUDE_CONFIG_DIR", ".claude", []string{"projects/*/*.jsonl"}},
@@ -19,8 +19,10 @@ var agentHomes = []struct {
 	{"", ".gemini", []string{"tmp/*/chats/session-*.json*"}},
 	{"PI_CODING_AGENT_DIR", ".pi/agent", []string{"sessions/*/*.jsonl"}},
 	{"", ".cursor", []string{"projects/*/agent-transcripts/*.jsonl", "projects/*/agent-transcripts/*/*.jsonl"}},
-	{"", ".qwen", []string{"projects/*/chats/*.jsonl"}},
+	{"QWEN_HOME", ".qwen", []string{"projects/*/chats/*.jsonl"}},
+	{"QWEN_RUNTIME_DIR", "", []string{"projects/*/chats/*.jsonl"}},
 	{"KIMI_CODE_HOME", ".kimi-code", []string{"sessions/*/*/agents/main/wire.jsonl"}},
+	{"KIMI_SHARE_DIR", ".kimi", []string{"sessions/*/*/wire.jsonl"}},
 	{"XDG_DATA_HOME", ".local/share", []string{"amp/threads/T-*.json"}},
 	// VS Code, on Linux, macOS and Windows.
 	{"XDG_CONFIG_HOME", ".config", vsCodeChats},
@@ -36,7 +38,7 @@ func Recent() []Input {
 	home, _ := os.UserHomeDir()
 	var list []Input
 	for _, agent := range agentHomes {
-		if home == "" && os.Getenv(agent.variable) == "" {
+		if (home == "" || agent.directory == "") && os.Getenv(agent.variable) == "" {
 			continue
 		}
 		root := cmp.Or(os.Getenv(agent.variable), filepath.Join(home, agent.directory))
@@ -53,5 +55,12 @@ func Recent() []Input {
 		}
 	}
 	slices.SortStableFunc(list, func(a, b Input) int { return b.Modified.Compare(a.Modified) })
+	// Two variables may name one directory.
+	seen := map[string]bool{}
+	list = slices.DeleteFunc(list, func(in Input) bool {
+		again := seen[in.Name]
+		seen[in.Name] = true
+		return again
+	})
 	return list[:min(len(list), most)]
 }

@@ -171,7 +171,7 @@ func (o *features) gather(object tape.Value) {
 			}
 		case "arguments", "args", "input", "parameters", "rawInput", "tool_input":
 			o.hasArguments = o.hasArguments || field.IsSet(value)
-		case "content", "result", "output", "response", "rawOutput", "error", "err":
+		case "content", "result", "output", "response", "rawOutput", "return_value", "error", "err":
 			o.hasOutcome = o.hasOutcome || field.IsSet(value)
 		case "observation":
 			o.hasOutcome = o.hasOutcome || field.IsSet(value)

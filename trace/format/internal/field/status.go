@@ -19,7 +19,8 @@ func StatusNamed(word string) (trace.Status, bool) {
 		return trace.Timeout, true
 	case "cancelled", "canceled", "aborted", "denied", "declined", "interrupted", "skipped":
 		return trace.Cancelled, true
-	case "pending", "running", "progress", "in_progress", "in-progress", "inprogress", "started", "queued", "partial", "streaming":
+	case "pending", "running", "progress", "in_progress", "in-progress", "inprogress", "started", "queued", "partial", "streaming",
+		"loading", "generating":
 		return trace.Pending, true
 	}
 	return trace.OK, false

@@ -2,6 +2,7 @@ package field
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -26,18 +27,22 @@ func Usage(v tape.Value) (u trace.Usage, found bool) {
 	var apart, thoughts int64 // the tokens that the counts of input and of output leave out
 	for key, value := range v.Members() {
 		number, _ := value.Float()
+		if math.IsNaN(number) || math.IsInf(number, 0) {
+			continue
+		}
 		n := int64(number)
 		switch key {
 		case "input_tokens", "prompt_tokens", "inputTokens", "promptTokens", "promptTokenCount", "inputTokenCount",
-			"input", "inputOther", "total_input_tokens", "tokens_sent", "prompt_eval_count", "prompt_token_count", "request_tokens":
+			"input", "inputOther", "input_other", "total_input_tokens", "tokens_sent", "prompt_eval_count", "prompt_token_count", "request_tokens":
 			u.Input = cmp.Or(u.Input, n)
 		case "output_tokens", "completion_tokens", "outputTokens", "completionTokens", "candidatesTokenCount", "outputTokenCount",
 			"output", "total_output_tokens", "tokens_received", "eval_count", "candidates_token_count", "response_tokens":
 			u.Output = cmp.Or(u.Output, n)
-		case "cache_read_input_tokens", "cacheReadInputTokens", "cacheRead", "inputCacheRead", "input_tokens_cache_read", "cachedReadTokens":
+		case "cache_read_input_tokens", "cacheReadInputTokens", "cacheRead", "inputCacheRead", "input_cache_read",
+			"input_tokens_cache_read", "cachedReadTokens":
 			u.Cached, apart = n, apart+n
 		case "cache_creation_input_tokens", "cacheCreationInputTokens", "cacheWriteInputTokens", "cacheWrite", "inputCacheCreation",
-			"input_tokens_cache_write", "cachedWriteTokens":
+			"input_cache_creation", "input_tokens_cache_write", "cachedWriteTokens":
 			apart += n
 		case "cache":
 			read, _ := value.Get("read").Float()

@@ -31,6 +31,9 @@ func (r *chatGPTReader) Read(record tape.Value) engine.Outcome {
 	if branch == nil && len(others) > 0 {
 		return engine.Malformed("the current node of this ChatGPT conversation is not in its mapping")
 	}
+	if len(others) > 0 && !startsAtRoot(branch, record.Get("mapping")) {
+		return engine.Malformed("the current node of this ChatGPT conversation does not lead back to its start")
+	}
 	c := chatGPTConversation{Conversation: r.host.Start("chatgpt", trace.Promises{OmitsResults: true}, record)}
 	c.Describe(record.First("conversation_id", "id", "title").Text(), "")
 	for _, node := range branch {
@@ -65,6 +68,21 @@ func shownBranch(record tape.Value) (branch []tape.Value, others map[string]tape
 	}
 	slices.Reverse(branch)
 	return branch, others
+}
+
+// startsAtRoot reports that a branch's first node has no parent that is lost, and is no other node's child.
+func startsAtRoot(branch []tape.Value, mapping tape.Value) bool {
+	if parent := branch[0].Get("parent").Str(); parent != "" {
+		return mapping.Has(parent)
+	}
+	for _, node := range mapping.Members() {
+		for _, child := range node.Get("children").Items() {
+			if mapping.Get(child.Str()) == branch[0] {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func isChatGPTCall(m tape.Value) bool {

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -19,7 +18,7 @@ import (
 // The options of a section, besides the traits of its calls.
 const (
 	wholeOption    = "whole"    // the value is a conversation of its own
-	streamedOption = "streamed" // its text is a piece, which the next goes on with
+	streamedOption = "streamed" // its text is a piece, which the next goes on with; so are arguments without a call
 	updateOption   = "update"   // it is news of the call with its ID, and begins that only if it is unknown
 	previewOption  = "preview"  // what it holds has only begun and will come again, so only the calls count
 )
@@ -47,7 +46,7 @@ func Described(path, text, name string) (*engine.Journal, error) {
 		j.NeedsHeader, j.SharesLog = nil, true
 	}
 	j.Open = func(h engine.Host) engine.JournalReader {
-		return &describedReader{root: &file.Root, host: h, conversations: newByName(h, j.Name, promises)}
+		return &describedReader{root: &file.Root, promises: promises, host: h, conversations: newByName(h, j.Name, promises)}
 	}
 	return j, nil
 }
@@ -62,6 +61,7 @@ func describes(scope *mapfile.Scope, v tape.Value) bool {
 
 type describedReader struct {
 	root          *mapfile.Scope
+	promises      trace.Promises
 	host          engine.Host
 	conversations *byName
 	last          string // the conversation of a record that names none
@@ -113,10 +113,11 @@ func (r *describedReader) read(scope *mapfile.Scope, v tape.Value, in setting) e
 		r.last = strings.Clone(in.conversation)
 	}
 	for _, s := range chosen {
-		switch found := r.apply(s, v, in); {
-		case !found && !in.isPreview && lacksTool(s, v):
+		if flaw := flawIn(s, v, r.promises); flaw != "" && !in.isPreview {
 			r.conversations.named(in.conversation, v) // Only an open conversation learns that it lacks a record.
-			return engine.Malformed(fmt.Sprintf("the section at line %d of the map takes this for a call, but its path for tool finds nothing", s.Line))
+			return engine.Malformed(flaw)
+		}
+		switch found := r.apply(s, v, in); {
 		case found && s.HasOption(updateOption) && outcome != engine.Handled:
 			outcome = engine.Bookkeeping // News of a call may look like a result, and be none.
 		case found, s.When != nil && !s.IsEmpty():
@@ -125,7 +126,7 @@ func (r *describedReader) read(scope *mapfile.Scope, v tape.Value, in setting) e
 			outcome = engine.Bookkeeping
 		}
 	}
-	if outcome == engine.Unknown && scope != r.root && resemblesCall(scope, v) {
+	if outcome == engine.Unknown && resemblesCall(scope, v) {
 		return engine.Malformed("this has the fields of a call or a result, but is of an unknown type")
 	}
 	in.inheritsTime = true
@@ -140,18 +141,6 @@ func (r *describedReader) read(scope *mapfile.Scope, v tape.Value, in setting) e
 		r.conversations.finish(in.conversation)
 	}
 	return outcome
-}
-
-// lacksTool reports a value that a section has chosen as a call, and that names no tool. Passing over it would orphan its result.
-func lacksTool(s *mapfile.Section, v tape.Value) bool {
-	return s.When != nil && s.Has(mapfile.Tool) && s.Get(v, mapfile.ID).Exists()
-}
-
-// resemblesCall reports a value with an ID, and arguments or a payload, where some section would look for them.
-func resemblesCall(scope *mapfile.Scope, v tape.Value) bool {
-	return slices.ContainsFunc(scope.Sections, func(s *mapfile.Section) bool {
-		return s.Get(v, mapfile.ID).Exists() && field.First(s.Get(v, mapfile.Arguments), s.Get(v, mapfile.Result)).Exists()
-	})
 }
 
 // itemsOf takes a value that is no list for a list of one, so that a scope can also be one member of a record.
@@ -184,11 +173,12 @@ func (in *setting) take(s *mapfile.Section, v tape.Value) {
 // apply adds what a section finds in a value, and reports whether that is anything.
 func (r *describedReader) apply(s *mapfile.Section, v tape.Value, in setting) bool {
 	text, reasoning, whole := s.Get(v, mapfile.Text), s.Get(v, mapfile.Reasoning), s.Get(v, mapfile.Message)
-	usage, hasUsage := field.Usage(s.Get(v, mapfile.Usage))
+	usage, hasUsage := totalUsage(s.Get(v, mapfile.Usage))
 	e := eventIn(s, v, in)
-	outcome, settles := field.StatusNamed(s.Get(v, mapfile.Outcome).Str())
+	outcome, settles := outcomeNamed(s.Get(v, mapfile.Outcome).Str())
 	isNews := e.id != "" && (s.HasOption(updateOption) || !s.Has(mapfile.Tool, mapfile.Result, mapfile.Status) && s.Failed == nil)
-	tells := e.isCall || e.isResult || isNews || settles || whole.Exists()
+	isPiece := s.HasOption(streamedOption) && !e.isCall && e.arguments.Exists()
+	tells := e.isCall || e.isResult || isNews || isPiece || settles || whole.Exists()
 	if !tells && !hasUsage && !text.Exists() && !reasoning.Exists() && !s.Get(v, mapfile.Model).Exists() {
 		return false
 	}
@@ -204,6 +194,8 @@ func (r *describedReader) apply(s *mapfile.Section, v tape.Value, in setting) bo
 	switch {
 	case whole.Exists():
 		r.addMessage(c, whole, in)
+	case isPiece:
+		continueArguments(c, e.arguments)
 	case isNews && c.Find(e.id, false) != nil:
 		update(c, &e, in)
 	case e.isCall, e.isResult && (!isNews || s.Has(mapfile.Result)):
@@ -213,6 +205,15 @@ func (r *describedReader) apply(s *mapfile.Section, v tape.Value, in setting) bo
 		settle(c, e.id, outcome)
 	}
 	return true
+}
+
+// totalUsage reads an object of counts, or adds up a list of them.
+func totalUsage(counts tape.Value) (total trace.Usage, found bool) {
+	for item := range itemsOf(counts) {
+		usage, _ := field.Usage(item)
+		total.Add(usage)
+	}
+	return total, total != trace.Usage{}
 }
 
 // response names the response that a value is part of, so that its sections add to one.

@@ -17,9 +17,7 @@ func eventIn(s *mapfile.Section, v tape.Value, in setting) event {
 		record: v, id: s.Get(v, mapfile.ID).Text(), tool: s.Get(v, mapfile.Tool).Text(), batch: in.batch, isMessage: v.Has("role"),
 		arguments: s.Get(v, mapfile.Arguments), payload: s.Get(v, mapfile.Result), start: s.Get(v, mapfile.Start), end: s.Get(v, mapfile.End),
 	}
-	for _, option := range s.Options {
-		e.traits |= traitNames[option]
-	}
+	e.traits = traitsOf(s)
 	status, named := field.StatusNamed(s.Get(v, mapfile.Status).Str())
 	switch {
 	case in.isPreview:
@@ -41,6 +39,13 @@ func eventIn(s *mapfile.Section, v tape.Value, in setting) event {
 	isForResults := s.When != nil && !s.Has(mapfile.Tool) && (s.Has(mapfile.Result) || s.Failed != nil)
 	e.isResult = e.payload.Exists() || named && !e.inProgress || isForResults
 	return e
+}
+
+func traitsOf(s *mapfile.Section) (traits trace.Traits) {
+	for _, option := range s.Options {
+		traits |= traitNames[option]
+	}
+	return traits
 }
 
 func addEvent(c *message.Conversation, e *event, in setting) {
@@ -79,6 +84,21 @@ func update(c *message.Conversation, e *event, in setting) {
 	}
 }
 
+// continueArguments adds a piece to the arguments of the latest call.
+func continueArguments(c *message.Conversation, piece tape.Value) {
+	if batch := c.LastBatch(); batch != nil {
+		call := batch[len(batch)-1]
+		c.Amend(call, c.Hold(c.Trace().Text(call.Arguments)+piece.Str()))
+	}
+}
+
+func outcomeNamed(word string) (trace.Status, bool) {
+	if word == trace.Missing.String() {
+		return trace.Missing, true
+	}
+	return field.StatusNamed(word)
+}
+
 // settle says how a call ended that has no result. Without an ID it is about every open call since the user last spoke.
 func settle(c *message.Conversation, id string, outcome trace.Status) {
 	calls := []*trace.Call{c.Find(id, false)}
@@ -86,10 +106,16 @@ func settle(c *message.Conversation, id string, outcome trace.Status) {
 		calls = callsSincePrompt(c.Trace())
 	}
 	for _, call := range calls {
-		if call != nil && call.Result == nil {
-			c.Settle(call, cmp.Or(call.Outcome, outcome))
+		if call == nil || call.Result != nil || outcome == trace.Missing && precedesGap(c.Trace(), call) {
+			continue
 		}
+		c.Settle(call, cmp.Or(call.Outcome, outcome))
 	}
+}
+
+// precedesGap reports that a record after the call could not be read, and so may be its result.
+func precedesGap(t *trace.Trace, call *trace.Call) bool {
+	return len(t.Gaps) > 0 && t.Gaps[len(t.Gaps)-1].Line >= call.Place.Line
 }
 
 func callsSincePrompt(t *trace.Trace) (calls []*trace.Call) {

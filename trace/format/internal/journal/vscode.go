@@ -15,9 +15,9 @@ var VSCode = &engine.Journal{
 	Name:    "vscode-copilot",
 	Summary: "Copilot Chat in VS Code: an export, or a session's file",
 	Claims: func(record tape.Value) bool {
-		return isVSCodeChat(record) || record.Get("kind").Kind() == tape.Number && (isVSCodeChat(record.Get("v")) || record.Get("k").Kind() == tape.Array)
+		return isVSCodeChat(record) || record.Has("kind") && (isVSCodeChat(record.Get("v")) || record.Get("k").Kind() == tape.Array)
 	},
-	NeedsHeader: func(record tape.Value) bool { return record.Has("k") },
+	NeedsHeader: func(record tape.Value) bool { return record.Has("k") && record.Get("k").At(0).Str() != "requests" },
 	Open: func(h engine.Host) engine.JournalReader {
 		return &vsCodeReader{current: newCurrent(h, "vscode-copilot", trace.Promises{IDs: true})}
 	},
@@ -50,6 +50,9 @@ type vsCodeRequest struct {
 
 // Read answers for all of a record, since a chat tells of each call again under other IDs, and a patch may be undone.
 func (r *vsCodeReader) Read(record tape.Value) engine.Outcome {
+	if flaw := flawInVSCode(record); flaw != "" {
+		return engine.Malformed(flaw)
+	}
 	if record.Has("k") {
 		return r.patch(record)
 	}
@@ -88,6 +91,8 @@ func (r *vsCodeReader) patch(line tape.Value) engine.Outcome {
 	switch {
 	case kind != vsCodeSet && kind != vsCodePush && kind != vsCodeDelete:
 		return engine.Malformed("this patch is of an unknown kind")
+	case !r.chat.Exists():
+		return engine.Malformed("this patches a chat of VS Code, but the snapshot that begins its file is not there")
 	case path.Len() == 1:
 		r.push(kept(len(r.requests)), value)
 	case !isIndex || index < 0 || index >= float64(len(r.requests)):

@@ -9,6 +9,32 @@ import (
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
 )
 
+// flawInVSCode says why the rounds in a chat or in a patch cannot be read, if they cannot.
+func flawInVSCode(v tape.Value) string {
+	for _, round := range v.Get("toolCallRounds").Items() {
+		if round.Get("toolCalls").Kind() != tape.Array {
+			return "a round of this chat has no list of toolCalls"
+		}
+		for _, call := range round.Get("toolCalls").Items() {
+			if !call.Has("id") || !call.Has("name") {
+				return "a call of this chat has no id or no name"
+			}
+		}
+	}
+	if v.Get("toolCallResults").Len() > 0 && !v.Has("toolCallRounds") {
+		return "this chat has toolCallResults without toolCallRounds"
+	}
+	if inner := v.First("requests", "v", "result", "metadata"); inner.Exists() {
+		return flawInVSCode(inner)
+	}
+	for _, request := range v.Items() {
+		if flaw := flawInVSCode(request); flaw != "" {
+			return flaw
+		}
+	}
+	return ""
+}
+
 // addVSCodeRound adds one response of the model, and the results of its calls.
 func addVSCodeRound(c *message.Conversation, round, results tape.Value, isDue bool) {
 	m := message.Message{Role: trace.Assistant, At: round, Time: field.Time(round.Get("timestamp"))}

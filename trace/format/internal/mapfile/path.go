@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -197,6 +198,9 @@ func (c *condition) matches(v tape.Value) bool {
 		return found.Kind() != tape.False
 	}
 	text := found.Text()
+	if number, isNumber := found.Float(); isNumber && found.Kind() == tape.Number && strings.Contains(text, ".") {
+		text = strconv.FormatFloat(number, 'f', -1, 64) // 0.0 is 0.
+	}
 	return slices.ContainsFunc(c.values, func(value string) bool {
 		prefix, isPrefix := strings.CutSuffix(value, "*")
 		return text == value || isPrefix && strings.HasPrefix(text, prefix)
