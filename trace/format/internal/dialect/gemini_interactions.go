@@ -194,6 +194,8 @@ func addStep(step tape.Value, out *message.Message) {
 		status := max(field.ErrorIf(step.Get("is_error").Bool()), field.PayloadStatus(payload))
 		result := out.Result(step, step.Get("call_id").Text(), message.BlocksBody(payload), status)
 		result.Tool = step.Get("name").Str()
+	case step.First("call_id", "arguments", "result", "content").Exists():
+		out.Unknown = true // A block of text or of media has none of these.
 	default:
 		out.SayBlock(step)
 	}

@@ -52,6 +52,9 @@ func isAgentsResult(kind string) bool {
 	return strings.HasSuffix(kind, "_call_result") || isResponsesOutput(kind)
 }
 
+// runUsage is the type of the item that we make of a saved run's count of tokens.
+const runUsage = "run_usage"
+
 // agentsRunState joins what a saved run was given to what it added. Its other lists repeat those.
 func agentsRunState(state tape.Value) message.Request {
 	added := state.First("generatedItems", "generated_items")
@@ -64,6 +67,9 @@ func agentsRunState(state tape.Value) message.Request {
 			items = append(items, item.Raw())
 		}
 	}
+	if usage := state.Get("context").Get("usage"); usage.Exists() {
+		items = append(items, `{"type":"`+runUsage+`","usage":`+usage.Raw()+`}`)
+	}
 	stored := state.First("previousResponseId", "previous_response_id", "conversationId", "conversation_id")
 	return message.Request{History: added.Derive("[" + strings.Join(items, ",") + "]"), ServerHolds: stored.Exists()}
 }
@@ -73,7 +79,12 @@ func decodeAgentsItem(item tape.Value, out *message.Message) {
 	switch kind, id := item.Get("type").Str(), item.Get("callId").Text(); {
 	case kind == "run_item_stream_event":
 		decodeAgentsItem(item.Get("item"), out)
-	case isAgentsEvent(kind), kind == "tool_approval_item": // These repeat what other items say.
+	case isAgentsEvent(kind), kind == "tool_approval_item": // These repeat what other items say, and add only the tokens.
+		if data := item.Get("data"); data.Get("type").Str() == "response_done" || data.Get("type").Str() == "response.completed" {
+			out.Usage = field.UsageIn(data)
+		}
+	case kind == runUsage:
+		out.Usage = field.UsageIn(item)
 	case item.First("rawItem", "raw_item").Exists():
 		decodeAgentsItem(item.First("rawItem", "raw_item"), out)
 	case kind == "hosted_tool_call":
@@ -82,6 +93,8 @@ func decodeAgentsItem(item tape.Value, out *message.Message) {
 		for _, block := range item.Get("content").Items() {
 			out.Say(message.ReasoningPart, block.Get("text"))
 		}
+	case kind == "function_call_result" && !item.Has("output"):
+		out.Unknown = true
 	case id != "" && isAgentsResult(kind):
 		out.Role = trace.Tool
 		output := field.BlockContent(item.First("output", "tools"))

@@ -56,9 +56,6 @@ func (r *eventsReader) Read(record tape.Value) engine.Outcome {
 	data := record.Get("data")
 	switch {
 	case known == nil:
-	case isModelRun(runType) && r.hidesMessages(data):
-		delete(r.open, known.id)
-		return engine.Malformed("the model's messages are in no known shape: save events with JSON.stringify or langchain_core.load.dumps")
 	case stage == "_stream" && isModelRun(runType):
 		known.addChunk(revived(data.Get("chunk")))
 		return engine.Bookkeeping
@@ -69,16 +66,6 @@ func (r *eventsReader) Read(record tape.Value) engine.Outcome {
 		return engine.Bookkeeping // Chains repeat the history, or a part of it.
 	}
 	return engine.Handled
-}
-
-// hidesMessages reports that what a model was sent, or what it said, cannot be read.
-func (r *eventsReader) hidesMessages(data tape.Value) bool {
-	if isPrinted(revived(generationOf(data.Get("output")))) {
-		return true
-	}
-	first := revivedMessage(promptOf(data.Get("input")).At(0))
-	found, _ := r.host.Detector().DialectOf(first)
-	return first.Kind() == tape.Object && found == nil || isPrinted(first)
 }
 
 func threadOf(event tape.Value) string { return event.Get("metadata").Get("thread_id").Text() }

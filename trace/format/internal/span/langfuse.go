@@ -46,8 +46,8 @@ func (r langfuseReader) Read(record tape.Value) engine.Outcome {
 			failed: v.Get("level").Str() == "ERROR", reason: v.First("statusMessage", "status_message"),
 		}
 		s.stated = langfuseUsage(v)
-		a := s.attributes
-		a.add("", unfoldFully(v.Get("metadata")).Get("attributes").Unfold())
+		a, metadata := s.attributes, unfoldFully(v.Get("metadata"))
+		a.add("", metadata.Get("attributes").Unfold())
 		a["langfuse.session.id"] = session
 		for name, member := range map[string]string{"langfuse.observation.input": "input", "langfuse.observation.output": "output", "llm.model_name": "model"} {
 			a[name] = field.First(v.Get(member), a[name])
@@ -56,7 +56,7 @@ func (r langfuseReader) Read(record tape.Value) engine.Outcome {
 		case "GENERATION":
 			s.kind = modelSpan
 		case "TOOL":
-			s.kind = toolSpan
+			s.kind, a["tool_call_id"] = toolSpan, field.First(metadata.Get("tool_call_id"), a["tool_call_id"])
 		case "SPAN":
 			// LangChain's handler once had no type for a tool. Its output is then the tool's message.
 			if result := toolMessage(v.Get("output")); result.Exists() && result.Get("name").Str() == s.name {

@@ -2,10 +2,12 @@ package span
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
@@ -30,6 +32,8 @@ func isRun(v tape.Value) bool {
 	isTyped := v.Has("run_type") && (v.Has("inputs") || v.Has("parent_run_id") || v.Has("child_runs"))
 	return (isPatch || v.Has("dotted_order")) && v.Has("id") || isTyped
 }
+
+var runTypes = []string{"tool", "llm", "chat_model", "chain", "retriever", "embedding", "prompt", "parser"}
 
 type langSmithReader struct {
 	*collector
@@ -106,6 +110,9 @@ func (r *run) addFields(v tape.Value) {
 
 func (r *langSmithReader) take(ended *run) {
 	delete(r.waiting, ended.id)
+	if !slices.Contains(runTypes, ended.runType) {
+		r.host.Account(ended.at, engine.Malformed(fmt.Sprintf("a run of the unknown type %q may be a tool's or a model's", plain.Excerpt(ended.runType, 40))))
+	}
 	isFirst := r.byID[ended.traceID] == nil
 	r.collectRun(ended)
 	// An export may list the root first, and then it does not tell that the trace is over.

@@ -1,6 +1,9 @@
 package span
 
 import (
+	"fmt"
+
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/dialect"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
@@ -26,13 +29,13 @@ type agentsReader struct{ *collector }
 func (r agentsReader) Read(record tape.Value) engine.Outcome {
 	for v := range field.Chunks(field.First(record.Get("data"), record)) {
 		if v.Get("object").Str() == "trace.span" {
-			r.readSpan(v.Keep())
+			r.host.Account(v, r.readSpan(v.Keep()))
 		}
 	}
 	return engine.Handled
 }
 
-func (r agentsReader) readSpan(v tape.Value) {
+func (r agentsReader) readSpan(v tape.Value) engine.Outcome {
 	data, failure := v.Get("span_data"), v.Get("error")
 	s := &span{
 		at: v, name: data.Get("name").Str(),
@@ -55,6 +58,9 @@ func (r agentsReader) readSpan(v tape.Value) {
 	case data.Get("data").Get("sdk_span_type").Str() == "turn":
 		// It counts the tokens of a response whose own span says nothing.
 		s.kind, s.stated = modelSpan, field.UsageIn(data)
+	case kind == "transcription", kind == "speech", kind == "speech_group":
+	case kind == "", input.Exists(), output.Exists():
+		return engine.Malformed(fmt.Sprintf("a span of the unknown type %q may be a tool's or a model's", plain.Excerpt(kind, 40)))
 	}
 	s.attributes = attributes{"input.value": input, "output.value": output, "llm.model_name": data.Get("model")}
 	// Each agent of a workflow may be a root, so that none tells of the trace's end.
@@ -62,4 +68,5 @@ func (r agentsReader) readSpan(v tape.Value) {
 		s.parent = s.traceID
 	}
 	r.collect(s)
+	return engine.Handled
 }

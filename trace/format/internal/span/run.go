@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 )
 
@@ -31,6 +32,9 @@ func (c *collector) collectRun(r *run) {
 		s.kind = modelSpan
 		input, output = revived(promptOf(input)), revived(generationOf(output))
 		s.stated = cmp.Or(field.UsageIn(output), field.UsageIn(r.output), s.stated)
+		if c.hidesMessages(input, output) {
+			c.host.Account(r.at, engine.Malformed("the model's messages are in no known shape: save runs with JSON.stringify or langchain_core.load.dumps"))
+		}
 	case s.parent == "":
 		c.collectWholeRun(s, input, output)
 		return
@@ -53,6 +57,14 @@ func (c *collector) collectWholeRun(s span, input, output tape.Value) {
 	}
 }
 
+// hidesMessages reports that what a model was sent, or what it said, cannot be read.
+func (c *collector) hidesMessages(input, output tape.Value) bool {
+	isUnread := func(v tape.Value, isOutput bool) bool {
+		return v.Len() > 0 && len(messagesIn(c.host.Detector(), v, isOutput)) == 0
+	}
+	return isPrinted(output) || isPrinted(input.At(0)) || isUnread(input, false) || isUnread(output, true)
+}
+
 func isModelRun(runType string) bool { return runType == "llm" || runType == "chat_model" }
 
 // unwrapped takes a value out of the object that a tracer puts around anything that is not one.
@@ -72,17 +84,26 @@ func toolMessage(output tape.Value) tape.Value {
 	return tape.Value{}
 }
 
-// promptOf is the one history of a model's input, which LangChain writes as a batch.
+// promptOf is the one history of a model's input, which LangChain writes as a batch, and a wrapped client as its request.
 func promptOf(input tape.Value) tape.Value {
 	if first := input.Get("messages").At(0); first.Kind() == tape.Array {
 		return first
 	}
+	if text := input.First("input", "prompt"); text.Kind() == tape.String {
+		return text
+	}
 	return field.First(input.Get("prompts").At(0), input)
 }
 
-// generationOf is the first answer in a model's output, whose lists some exports flatten.
+// generationOf is the first answer in a model's output, whose lists some exports flatten. A model that failed has none.
 func generationOf(output tape.Value) tape.Value {
+	if output.Len() == 2 && output.At(0).Str() == "assistant" { // a role and its text
+		return output.At(1)
+	}
+	if !output.Has("generations") {
+		return field.First(output.Get("choices").At(0).Get("text"), output)
+	}
 	first := output.Get("generations").At(0)
 	first = field.First(first.At(0), first)
-	return field.First(first.First("message", "text"), output)
+	return field.First(first.First("message", "text"), first)
 }

@@ -130,12 +130,21 @@ func (s *span) session() string {
 	return s.attributes.first("gen_ai.conversation.id", "session.id", "langfuse.session.id").Str()
 }
 
+// isPaused spots the exception by which LangGraph stops a tool to ask a person. The tool will run again.
+// JavaScript names the exception after its message, and Python before it or not at all.
+func (s *span) isPaused() bool {
+	text := s.reason.Text()
+	return s.failed && (strings.Contains(text, "GraphInterrupt") || strings.Contains(text, "NodeInterrupt") || strings.HasPrefix(text, "(Interrupt("))
+}
+
 // addEvent takes an event whose fields are a JSON object.
 func (s *span) addEvent(name string, fields tape.Value) {
 	if fields.Has("gen_ai.input.messages") || fields.Has("gen_ai.output.messages") {
 		s.attributes.add("", fields)
 	} else if strings.HasPrefix(name, "gen_ai.") {
 		s.events = append(s.events, spanEvent{name, field.First(fields.Get("gen_ai.event.content").Unfold(), fields)})
+	} else if name == "exception" && s.failed && !field.IsSet(s.reason) {
+		s.reason = fields.Get("exception.message")
 	}
 }
 

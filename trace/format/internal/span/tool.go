@@ -180,6 +180,10 @@ func (a *spanAgent) endTool(s *span, call *trace.Call) {
 	if call == nil {
 		return
 	}
+	if s.isPaused() {
+		delete(a.started, call)
+		return
+	}
 	a.started[call] = false
 	_, result := toolRunOf(s)
 	result.ID = call.ID
