@@ -83,8 +83,7 @@ func decodeAgentsItem(item tape.Value, out *message.Message) {
 		if data := item.Get("data"); data.Get("type").Str() == "response_done" || data.Get("type").Str() == "response.completed" {
 			out.Usage = field.UsageIn(data)
 		}
-	case kind == runUsage:
-		out.Usage = field.UsageIn(item)
+	case kind == runUsage: // Its usage is read as any message's is.
 	case item.First("rawItem", "raw_item").Exists():
 		decodeAgentsItem(item.First("rawItem", "raw_item"), out)
 	case kind == "hosted_tool_call":

@@ -139,11 +139,12 @@ func (s *span) isPaused() bool {
 
 // addEvent takes an event whose fields are a JSON object.
 func (s *span) addEvent(name string, fields tape.Value) {
-	if fields.Has("gen_ai.input.messages") || fields.Has("gen_ai.output.messages") {
+	switch {
+	case fields.Has("gen_ai.input.messages") || fields.Has("gen_ai.output.messages"):
 		s.attributes.add("", fields)
-	} else if strings.HasPrefix(name, "gen_ai.") {
+	case strings.HasPrefix(name, "gen_ai."):
 		s.events = append(s.events, spanEvent{name, field.First(fields.Get("gen_ai.event.content").Unfold(), fields)})
-	} else if name == "exception" && s.failed && !field.IsSet(s.reason) {
+	case name == "exception" && s.failed && !field.IsSet(s.reason):
 		s.reason = fields.Get("exception.message")
 	}
 }
