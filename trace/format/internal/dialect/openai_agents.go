@@ -28,7 +28,7 @@ func claimsAgentsItem(item tape.Value) message.Confidence {
 	case kind == "hosted_tool_call", isAgentsEvent(kind), isRunItem(kind, item):
 		return message.Certain
 	case kind == "tool_call" || kind == "tool_call_result": // Many logs have these types, and the SDK does not.
-	case (strings.HasPrefix(kind, "function_call") || isResponsesCall(kind) || isAgentsResult(kind)) && item.Has("callId"):
+	case (strings.HasPrefix(kind, "function_call") || IsResponsesCall(kind) || isAgentsResult(kind)) && item.Has("callId"):
 		return message.Certain
 	case kind == "message" && item.Has("role") && item.Has("content"), kind == "reasoning" && item.Get("content").Kind() == tape.Array && !item.Has("summary"):
 		return message.Plausible
@@ -49,7 +49,7 @@ func isRunItem(kind string, item tape.Value) bool {
 }
 
 func isAgentsResult(kind string) bool {
-	return strings.HasSuffix(kind, "_call_result") || isResponsesOutput(kind)
+	return strings.HasSuffix(kind, "_call_result") || IsResponsesOutput(kind)
 }
 
 // runUsage is the type of the item that we make of a saved run's count of tokens.
@@ -101,7 +101,7 @@ func decodeAgentsItem(item tape.Value, out *message.Message) {
 		if item.Get("status").Str() == "failed" || field.ExitFailed(output.At(0).Get("outcome").Get("exitCode")) {
 			result.Status = trace.Error
 		}
-	case id != "" && isResponsesCall(kind):
+	case id != "" && IsResponsesCall(kind):
 		tool := cmp.Or(item.Get("name").Str(), strings.TrimSuffix(kind, "_call"))
 		call := out.Call(item, id, tool, item.First("arguments", "action", "actions", "operation", "code"))
 		if kind != "function_call" {

@@ -60,7 +60,7 @@ func claimsResponsesItem(item tape.Value) message.Confidence {
 	switch kind := item.Get("type").Str(); {
 	case item.Kind() == tape.String:
 		return message.Plausible
-	case isResponsesOutput(kind) && item.Has("call_id"), kind == "item_reference", isInjectedPrompt(item):
+	case IsResponsesOutput(kind) && item.Has("call_id"), kind == "item_reference", isInjectedPrompt(item):
 		return message.Certain
 	case kind == "program" && item.Has("call_id"), kind == "compaction" && item.Has("encrypted_content"):
 		return message.Certain
@@ -89,11 +89,13 @@ func isBuiltInCall(kind string, item tape.Value) bool {
 	return item.Has("status") || item.Has("call_id")
 }
 
-func isResponsesOutput(kind string) bool {
+// IsResponsesOutput reports a type of item that answers a call.
+func IsResponsesOutput(kind string) bool {
 	return strings.HasSuffix(kind, "_call_output") || kind == "tool_search_output" || kind == "program_output"
 }
 
-func isResponsesCall(kind string) bool { return strings.HasSuffix(kind, "_call") || kind == "program" }
+// IsResponsesCall reports a type of item that makes a call.
+func IsResponsesCall(kind string) bool { return strings.HasSuffix(kind, "_call") || kind == "program" }
 
 // IsNamedOutput spots an output that has a name in place of a call's ID.
 func IsNamedOutput(item tape.Value) bool {
@@ -131,9 +133,9 @@ func DecodeResponsesItem(item tape.Value, out *message.Message) {
 	case item.Kind() == tape.String:
 		out.Role = trace.User
 		out.Say(message.TextPart, item)
-	case isResponsesOutput(kind) && isInjectedPrompt(item):
+	case IsResponsesOutput(kind) && isInjectedPrompt(item):
 		DecodeInjectedPrompt(item, out)
-	case isResponsesOutput(kind):
+	case IsResponsesOutput(kind):
 		out.Role = trace.Tool
 		output := item.First("output", "tools", "result")
 		result := out.Result(item, item.First("call_id", "id").Text(), message.BlocksBody(output), field.PayloadStatus(output))
@@ -144,7 +146,7 @@ func DecodeResponsesItem(item tape.Value, out *message.Message) {
 		if kind == "tool_search_output" && !item.Get("call_id").Exists() {
 			result.ID, result.Tool, result.Unseen = "", "tool_search", true
 		}
-	case isResponsesCall(kind):
+	case IsResponsesCall(kind):
 		decodeResponsesCall(item, kind, out)
 	case kind == "mcp_approval_request":
 		// The provider runs the tool once it is approved, under another ID.
@@ -237,7 +239,7 @@ func addResponsesChunk(chunk tape.Value, s *message.Stream) {
 		if p := s.ByKey[key]; p != nil && strings.HasSuffix(kind, "_call") {
 			p.Text = append(p.Text[:0], item.Get("arguments").Text()...)
 			s.FinishCall(key)
-		} else if isResponsesCall(kind) || isResponsesOutput(kind) {
+		} else if IsResponsesCall(kind) || IsResponsesOutput(kind) {
 			s.AddWhole("", item, DecodeResponsesItem)
 		}
 	case "completed", "incomplete", "failed", "done":
