@@ -18,7 +18,8 @@ type Builder struct {
 	open        openCalls
 	strays      map[callKey]stray
 	tools       map[string]string
-	used        []usageOf // by the latest responses
+	used        []usageOf    // by the latest responses
+	models      []modelShare // the one in use first
 	turnSlab    slab[Turn]
 	callSlab    slab[Call]
 	resultSlab  slab[Result]
@@ -108,6 +109,7 @@ func (b *Builder) Call(e CallEvent) *Call {
 	if e.ModelID != "" {
 		put(&t.modelIDs, call, b.keep(e.ModelID))
 	}
+	b.creditModel()
 	b.observeCall(call)
 	b.register(call, b.keep(e.ID))
 	b.touch(turn)

@@ -160,6 +160,10 @@ func (p packer) builder(b *Builder) {
 	pack.List(p.Coder, &b.calls.slots, func(slot *int32) { pack.Int(p.Coder, slot) })
 	pack.Int(p.Coder, &b.calls.used)
 	pack.List(p.Coder, &b.used, p.usage)
+	pack.List(p.Coder, &b.models, func(m *modelShare) {
+		p.Text(&m.name)
+		pack.Int(p.Coder, &m.calls)
+	})
 	pack.Map(p.Coder, &b.strays, p.key, func(s *stray) {
 		p.toResult(&s.result)
 		p.toTurn(&s.turn)

@@ -13,7 +13,7 @@ type Trace struct {
 	Line     int    // where the trace starts in Source
 	ID       string // the log's own name for the conversation, if it has one
 	Format   string
-	Model    string
+	Model    string // the one that issued most calls
 	Promises Promises
 	Usage    Usage
 	// Provider names the API that the latest request went to, where its model tells. It has taken the first Accepted calls.

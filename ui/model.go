@@ -152,6 +152,8 @@ func (m *model) onKey(pressed tea.KeyMsg) {
 		for _, r := range pressed.Runes {
 			m.onKey(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
 		}
+	case m.prompt.IsOpen() && m.prompt.Action == keys.GoTo:
+		m.goTo(m.prompt.Edit(pressed))
 	case m.prompt.IsOpen():
 		m.find(m.prompt.Edit(pressed))
 	case pressed.Paste:
@@ -168,8 +170,15 @@ func (m *model) find(text string) {
 	}
 }
 
+func (m *model) goTo(number string) {
+	if top, ok := m.Top().(*debugger.Debugger); ok && number != "" {
+		top.GoTo(strings.TrimSpace(number))
+	}
+}
+
 func (m *model) act(a keys.Action) {
 	searchable, canSearch := m.Top().(screen.Searchable)
+	_, isTrace := m.Top().(*debugger.Debugger)
 	query, _ := m.Searching()
 	closesPage := a == keys.Quit || pageOf[a] != nil
 	switch {
@@ -184,7 +193,9 @@ func (m *model) act(a keys.Action) {
 	case a == keys.Suspend:
 		m.Run(terminal.Suspend())
 	case a == keys.Search && canSearch:
-		m.prompt = screen.NewPrompt(m.Theme, searchable.SearchAdvice())
+		m.prompt = screen.NewPrompt(m.Theme, a, searchable.SearchAdvice())
+	case a == keys.GoTo && isTrace:
+		m.prompt = screen.NewPrompt(m.Theme, a, "the number of a call")
 	case a == keys.Back && query != nil:
 		m.EndSearch()
 	case a == keys.NextHit && query != nil:

@@ -15,11 +15,13 @@ import (
 type Report struct {
 	Totals digest.Totals `json:"summary"`
 	// Flagged counts the traces with an error or a warning.
-	Flagged int       `json:"flagged_traces"`
-	First   time.Time `json:"first,omitzero"`
-	Last    time.Time `json:"last,omitzero"`
-	Causes  []Cause   `json:"causes"` // the most widespread first
-	Tools   []Tool    `json:"tools"`  // the most called first
+	Flagged int          `json:"flagged_traces"`
+	Usage   digest.Usage `json:"usage,omitzero"`
+	Spent   digest.Spent `json:"spent_ms,omitzero"`
+	First   time.Time    `json:"first,omitzero"`
+	Last    time.Time    `json:"last,omitzero"`
+	Causes  []Cause      `json:"causes"` // the most widespread first
+	Tools   []Tool       `json:"tools"`  // the most called first
 }
 
 // Cause is the findings that share a rule, a tool and a pattern.
@@ -59,7 +61,7 @@ func needsSiblings(name string) bool {
 
 // Report sums the tally up.
 func (t *Tally) Report() Report {
-	r := Report{Totals: t.totals, Flagged: t.flagged, First: t.period.first, Last: t.period.last, Causes: []Cause{}, Tools: []Tool{}}
+	r := Report{Totals: t.totals, Flagged: t.flagged, Usage: t.usage, Spent: t.spent, First: t.period.first, Last: t.period.last, Causes: []Cause{}, Tools: []Tool{}}
 	for name, tool := range t.tools {
 		r.Tools = append(r.Tools, tool.report(name))
 	}

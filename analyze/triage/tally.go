@@ -30,6 +30,8 @@ func (k Key) compare(other Key) int {
 type Tally struct {
 	totals  digest.Totals
 	flagged int
+	usage   digest.Usage
+	spent   digest.Spent
 	period  period
 	causes  map[Key]*causeTally
 	tools   map[string]*toolTally
@@ -79,6 +81,10 @@ func (t *Tally) Add(d *digest.Trace, calls iter.Seq[digest.Call]) {
 	totals := d.Totals()
 	totals.Notes = 0
 	t.totals.Add(totals)
+	t.usage.Add(d.Usage)
+	if !d.Subagent { // Its time is that of its parent's call.
+		t.spent.Add(d.Spent)
+	}
 	t.period.add(d.Time)
 	t.addCalls(calls)
 	var seen []Key
@@ -161,6 +167,8 @@ func (c *causeTally) addExamples(more ...Example) {
 func (t *Tally) Merge(other *Tally) {
 	t.totals.Add(other.totals)
 	t.flagged += other.flagged
+	t.usage.Add(other.usage)
+	t.spent.Add(other.spent)
 	t.period.merge(other.period)
 	for key, theirs := range other.causes {
 		c := entry(&t.causes, key)

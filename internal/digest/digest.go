@@ -5,6 +5,7 @@ package digest
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 )
@@ -19,6 +20,7 @@ type Trace struct {
 	Time     time.Time `json:"time,omitzero"`
 	Subagent bool      `json:"subagent,omitempty"`
 	Usage    Usage     `json:"usage,omitzero"`
+	Spent    Spent     `json:"spent_ms,omitzero"`
 	Calls    []Call    `json:"calls"`
 	Findings []Finding `json:"findings"`
 	Judged   Judged    `json:"judged"`
@@ -30,6 +32,28 @@ type Usage struct {
 	Output int64   `json:"output_tokens"`
 	Cached int64   `json:"cached_tokens"`
 	Cost   float64 `json:"cost_usd,omitempty"`
+}
+
+// Add keeps the cost in whole millionths of a dollar, so that a sum does not depend on its order.
+func (u *Usage) Add(other Usage) {
+	u.Input += other.Input
+	u.Output += other.Output
+	u.Cached += other.Cached
+	u.Cost = math.Round((u.Cost+other.Cost)*1e6) / 1e6
+}
+
+// Spent is who had the wall time, in milliseconds.
+type Spent struct {
+	Model   int64 `json:"model"`
+	Tools   int64 `json:"tools"`
+	Waiting int64 `json:"waiting"`
+}
+
+// Add adds other to s.
+func (s *Spent) Add(other Spent) {
+	s.Model += other.Model
+	s.Tools += other.Tools
+	s.Waiting += other.Waiting
 }
 
 // Call is one call. What the log does not tell is nil.

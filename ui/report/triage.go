@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze/triage"
+	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/markup"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 )
@@ -66,9 +67,24 @@ func (t Triage) extent(c triage.Cause) string {
 	return text
 }
 
+// costs says where the time and the tokens went, as far as the logs tell.
+func (t Triage) costs() (lines []string) {
+	spell := func(milliseconds int64) string { return plain.Duration(time.Duration(milliseconds) * time.Millisecond) }
+	if s := t.Spent; s != (digest.Spent{}) {
+		lines = append(lines, fmt.Sprintf("Time: model %s, tools %s, waiting for users %s.", spell(s.Model), spell(s.Tools), spell(s.Waiting)))
+	}
+	if u := t.Usage; u.Input+u.Output > 0 {
+		lines = append(lines, fmt.Sprintf("Tokens: %s in, of which %s cached, and %s out.", plain.Grouped(u.Input), plain.Grouped(u.Cached), plain.Grouped(u.Output)))
+	}
+	if t.Usage.Cost > 0 {
+		lines = append(lines, "Cost, where the logs state it: "+plain.Dollars(t.Usage.Cost)+".")
+	}
+	return lines
+}
+
 func (t Triage) limits() []string {
 	const named = 5
-	lines := limits(Summary{Totals: t.Totals, Failures: t.Failures})
+	lines := append(t.costs(), limits(Summary{Totals: t.Totals, Failures: t.Failures})...)
 	if n := len(t.Skipped); n > named {
 		lines = append(lines, fmt.Sprintf("Not logs: %s and %d more.", plain.Line(strings.Join(t.Skipped[:named], ", ")), n-named))
 	} else if n > 0 {

@@ -3,16 +3,12 @@
 package debugger
 
 import (
-	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
-	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/detail"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/wires"
-	"github.com/crosswire-tui/crosswire/ui/internal/keys"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
 	"github.com/crosswire-tui/crosswire/ui/internal/screen"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
@@ -39,10 +35,12 @@ type Debugger struct {
 	// awaited is the place to return to, once a log that was rewritten has been read that far.
 	awaited *Bookmark
 
-	paneWidth, paneHeight int
+	hidesInspector bool
+
+	paneTop, paneWidth, paneHeight int
 }
 
-// New opens a trace on its first finding, or at its end if it is live.
+// New opens a trace on its first error or warning, at its end if it is live, or else at its start.
 func New(host *screen.Host, judge *analyze.Judge) *Debugger {
 	judge.Update()
 	state := pane.NewState(judge, host.Theme, &host.Clock, PaneNames())
@@ -89,53 +87,38 @@ func (d *Debugger) Sync() {
 	}
 }
 
-// Heading names the trace and counts its findings.
-func (d *Debugger) Heading(width int) styled.Line { return heading(d.View, width) }
-
-func heading(v pane.View, width int) styled.Line {
-	t, look := v.Trace, v.Theme
-	calls := plain.Count(len(t.Calls), "call")
-	counts := look.Counts(v.Judge.Count(analyze.Error), v.Judge.Count(analyze.Warning), v.Judge.Count(analyze.Note))
-	if len(t.Calls) == 0 {
-		calls = "no tool calls"
-		if len(v.Judge.Findings()) == 0 {
-			counts = nil
-		}
+// Draw gives the summary's row, the tabs and the pane. The summary leaves a short screen to errors and warnings.
+func (d *Debugger) Draw(width, height int) []styled.Line {
+	const tall = 30
+	if d.state.AdvanceProfile() {
+		d.host.Unfinished = true
 	}
-	name := filepath.Base(t.Source)
-	if t.Parent != nil {
-		name = "↳ subagent in " + name
+	d.state.Selection = d.front().Snap()
+	top := []styled.Line{d.topRow(width)}
+	if glance := d.glance(width); glance != nil && (height >= tall || height >= tall/2 && !d.HasErrorsOrWarnings()) {
+		top = []styled.Line{glance, top[0]}
 	}
-	line := styled.Text(" "+name, look.Strong)
-	facts := styled.Join(styled.Text(" · "+calls, look.Dim), counts)
-	for _, extra := range []string{t.Format, t.Model} {
-		if part := styled.Text(" · "+extra, look.Dim); extra != "" && line.Width()+part.Width()+facts.Width() < width {
-			line = append(line, part...)
-		}
-	}
-	const shortestName = 12
-	return styled.Join(line.Cut(max(shortestName, width-facts.Width()-1)), facts)
+	d.paneTop = len(top)
+	return append(top, d.drawPane(width, max(1, height-len(top)))...)
 }
 
-// Draw puts the inspector beside the pane where the screen is wide, and otherwise below it.
-func (d *Debugger) Draw(width, height int) []styled.Line {
+// drawPane puts the inspector beside the pane where the screen is wide and there are faults to explain, and otherwise below it.
+func (d *Debugger) drawPane(width, height int) []styled.Line {
 	const wide, tall = 140, 12
 	front := d.front()
-	d.state.Selection = front.Snap()
-	height = max(1, height-1)
 	d.paneWidth, d.paneHeight = width, height
-	var rows []styled.Line
-	switch below := front.InspectorHeight(width, height); {
-	case height < tall || below == 0:
-		rows = front.Draw(width, height)
-	case width >= wide:
+	below := front.InspectorHeight(width, height)
+	switch {
+	case height < tall || below == 0 || d.hidesInspector:
+		return front.Draw(width, height)
+	case width >= wide && d.HasErrorsOrWarnings():
 		d.paneWidth = width - layout.Clamp(width*3/8, 0, 72) - 1
-		rows = d.Theme.Beside(front.Draw(d.paneWidth, height), d.inspector.Draw(width-d.paneWidth-1, height), d.paneWidth, height)
-	default:
-		d.paneHeight = height - below
-		rows = append(layout.Fill(front.Draw(width, d.paneHeight), d.paneHeight), d.inspector.Draw(width, below)...)
+		return d.Theme.Beside(front.Draw(d.paneWidth, height), d.inspector.Draw(width-d.paneWidth-1, height), d.paneWidth, height)
+	case !d.HasErrorsOrWarnings() && !d.inspector.AddsAnything(width):
+		return front.Draw(width, height)
 	}
-	return append([]styled.Line{d.topRow(width)}, rows...)
+	d.paneHeight = height - below
+	return append(layout.Fill(front.Draw(width, d.paneHeight), d.paneHeight), d.inspector.Draw(width, below)...)
 }
 
 // Preview is the wires alone, with the selected finding below them if it is to be explained.
@@ -146,38 +129,4 @@ func (d *Debugger) Preview(width, height int, explained bool) []styled.Line {
 	}
 	room := max(1, height-len(explanation))
 	return append(layout.Fill(d.wires().Draw(width, room), room), explanation...)
-}
-
-// topRow is the tabs, unless there is something to say of the file.
-func (d *Debugger) topRow(width int) styled.Line {
-	if d.fileChanged {
-		notice := "The file has changed since it was read."
-		if !d.host.Session.Progress().Live {
-			notice += " " + keys.Reload.Key() + " reads it again."
-		}
-		return d.Theme.Divider(styled.Text(notice, d.Theme.Warning), nil, width)
-	}
-	if err := d.Trace.Err(); err != nil {
-		return d.Theme.Divider(styled.Text("Text is missing: "+err.Error(), d.Theme.Bad), nil, width)
-	}
-	return d.tabRow(width)
-}
-
-func (d *Debugger) tabRow(width int) styled.Line {
-	var line, remark styled.Line
-	for i, t := range tabs {
-		// The brackets mark the current tab where there is no colour.
-		frame, style := " %s %s ", d.Theme.Dim
-		if i == d.current {
-			frame, style = "[%s %s]", d.Theme.Accent.Bold()
-		}
-		line = line.AddTagged(fmt.Sprintf(frame, keys.ShowPane(i).Key(), t.name), style, i+1)
-	}
-	if d.IsFollowing() && d.host.Clock.Live {
-		remark = styled.Text("following", d.Theme.Good)
-	}
-	if d.Filter().IsOn() {
-		remark = styled.Text("only "+d.Filter().String(), d.Theme.Warning).Cut(width - line.Width() - 6)
-	}
-	return d.Theme.Divider(line, remark, width)
 }

@@ -23,6 +23,7 @@ func (d *Debugger) chooseFilter() {
 	}
 	offer(pane.Filter{}, len(d.Trace.Calls), "call")
 	offer(pane.Filter{Kind: pane.ByFindings}, len(d.Judge.Findings()), "finding")
+	offer(pane.Filter{Kind: pane.ByFailure}, len(d.Failures()), "call")
 	for status, calls := range statuses {
 		offer(pane.Filter{Kind: pane.ByStatus, Status: trace.Status(status)}, calls, "call")
 	}
@@ -41,8 +42,10 @@ func (d *Debugger) setFilter(f pane.Filter) {
 	case d.IsFollowing():
 		d.selectLatest()
 	case !f.IsOn() || d.Shows(d.Selection()):
-	case f.Kind == pane.ByFindings:
+	case f.Kind == pane.ByFindings && d.HasErrorsOrWarnings():
 		d.state.Selection = d.Opening()
+	case f.Kind == pane.ByFindings && len(d.Judge.Findings()) > 0:
+		d.state.Selection = pane.SelectFinding(d.Judge.Findings()[0])
 	default:
 		d.state.Selection = d.ShownCall(0)
 	}

@@ -2,7 +2,6 @@ package debugger
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
@@ -34,10 +33,16 @@ func (d *Debugger) Act(a keys.Action) {
 		d.show((d.current + 1) % len(tabs))
 	case keys.PreviousPane:
 		d.show((d.current + len(tabs) - 1) % len(tabs))
-	case keys.NextHit, keys.NextFinding:
+	case keys.NextHit:
+		d.stepTrouble(1)
+	case keys.PreviousHit:
+		d.stepTrouble(-1)
+	case keys.NextFinding:
 		d.stepFinding(1)
-	case keys.PreviousHit, keys.PreviousFinding:
+	case keys.PreviousFinding:
 		d.stepFinding(-1)
+	case keys.Inspect:
+		d.hidesInspector = !d.hidesInspector
 	case keys.Filter:
 		d.chooseFilter()
 	case keys.Back:
@@ -89,6 +94,9 @@ func (d *Debugger) goBack() {
 	switch last := len(d.returnTo) - 1; {
 	case last >= 0:
 		d.current, d.returnTo, d.state.Raw = d.returnTo[last], d.returnTo[:last], false
+		if _, isIndex := d.front().(pane.Index); isIndex {
+			d.setFilter(pane.Filter{}) // The index had set it.
+		}
 	case d.Filter().IsOn():
 		d.setFilter(pane.Filter{})
 	case d.canLeave():
@@ -111,6 +119,10 @@ func (d *Debugger) opensSubagent() bool {
 
 // open goes one step deeper into the selection. A subagent whose log is not to be found gives way to its call's detail.
 func (d *Debugger) open() {
+	if index, isIndex := d.front().(pane.Index); isIndex {
+		d.takeLead(index)
+		return
+	}
 	if !d.opensSubagent() {
 		d.descend(d.front().Opens())
 		return
@@ -141,51 +153,19 @@ func (d *Debugger) edit() {
 	}
 }
 
-// jump selects something that may be far away, or hidden by the filter or the pane.
-func (d *Debugger) jump(to pane.Selection) {
-	if d.Filter().IsOn() && !d.Shows(to) {
-		d.setFilter(pane.Filter{})
-	}
-	if !d.front().CanShow(to) {
-		d.show(tabOf(pane.Wires))
-	}
-	d.keepPlace()
-	d.stopFollowing()
-	d.state.Selection = to
-}
-
-// ShowFinding goes to the first finding that is wanted, if there is one.
-func (d *Debugger) ShowFinding(wanted func(*analyze.Finding) bool) {
-	if at := slices.IndexFunc(d.Judge.Findings(), wanted); at >= 0 {
-		d.jump(pane.SelectFinding(d.Judge.Findings()[at]))
-	}
-}
-
-func (d *Debugger) stepFinding(direction int) {
-	all := d.Judge.Findings()
-	if len(all) == 0 {
-		d.host.Notice = "This trace has no findings."
-		return
-	}
-	at, exact := d.FindingIndex()
-	if exact || direction < 0 {
-		at += direction
-	}
-	d.jump(pane.SelectFinding(all[(at+len(all))%len(all)]))
-}
-
 // Click selects a tab, or hands the click to the pane.
 func (d *Debugger) Click(x, y int) {
 	d.keepPlace()
-	if y == 0 {
+	if y == d.paneTop-1 {
 		if tag := d.tabRow(d.paneWidth).TagAt(x); tag > 0 {
 			d.show(tag - 1)
 		}
 		return
 	}
 	d.stopFollowing()
-	if x < d.paneWidth && y <= d.paneHeight && d.paneTakesInput() {
-		d.state.Selection = d.front().Click(x, y-1)
+	y -= d.paneTop
+	if x < d.paneWidth && y >= 0 && y < d.paneHeight && d.paneTakesInput() {
+		d.state.Selection = d.front().Click(x, y)
 	}
 }
 
@@ -204,7 +184,9 @@ func (d *Debugger) Hints() []keys.Hint {
 	if d.IsLive() && !d.IsFollowing() {
 		hints = append(hints, keys.Follow.To("follow"))
 	}
-	if len(d.Judge.Findings()) > 0 {
+	if d.visitsFailures() {
+		hints = append(hints, keys.NextHit.To("next failure"))
+	} else if len(d.Judge.Findings()) > 0 {
 		hints = append(hints, keys.NextHit.To("next finding"))
 	}
 	for _, h := range d.front().Hints() {

@@ -7,6 +7,7 @@ import (
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/detail"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/findings"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
+	"github.com/crosswire-tui/crosswire/ui/internal/debugger/summary"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/timeline"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/wires"
 )
@@ -24,10 +25,11 @@ type tab struct {
 // tabs are the panes, in the order of their digits.
 var tabs = []tab{
 	{name: pane.Wires, newPane: wires.New, follows: true},
-	{name: "Timeline", newPane: timeline.New, follows: true},
+	{name: pane.Timeline, newPane: timeline.New, follows: true},
 	{name: pane.Answer, newPane: answer.New},
 	{name: pane.Detail, newPane: detail.New},
 	{name: pane.Findings, newPane: findings.New, needsNoTurn: true},
+	{name: "Summary", newPane: summary.New, needsNoTurn: true},
 }
 
 // PaneNames lists the panes, in the order of their digits.

@@ -3,19 +3,19 @@ package describe
 
 import (
 	"iter"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/profile"
 )
 
 // WithoutCalls digests a trace and its findings.
 func WithoutCalls(judge *analyze.Judge, keep digest.Filter) *digest.Trace {
 	d := Heading(judge.Trace())
-	d.Judged = judgedOf(judge)
+	d.Judged, d.Spent = judgedOf(judge), spentIn(judge.Trace())
 	for _, f := range judge.Findings() {
 		if Allows(keep, f.Rule) {
 			d.Findings = append(d.Findings, Finding(judge.Trace(), f))
@@ -40,11 +40,15 @@ func Heading(t *trace.Trace) *digest.Trace {
 	}
 }
 
-// usageOf rounds the cost, which is a sum of floats, to a millionth of a dollar.
-func usageOf(t *trace.Trace) digest.Usage {
-	usage := digest.Usage(t.Usage)
-	usage.Cost = math.Round(usage.Cost*1e6) / 1e6
+func usageOf(t *trace.Trace) (usage digest.Usage) {
+	usage.Add(digest.Usage(t.Usage))
 	return usage
+}
+
+func spentIn(t *trace.Trace) digest.Spent {
+	spent := profile.SpentIn(t.Turns)
+	of := func(party profile.Party) int64 { return spent[party].Round(time.Millisecond).Milliseconds() }
+	return digest.Spent{Model: of(profile.Model), Tools: of(profile.Tools), Waiting: of(profile.Waiting)}
 }
 
 // Start is when a trace began, or the zero time.

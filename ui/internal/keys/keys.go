@@ -35,6 +35,10 @@ const (
 	NextFinding
 	PreviousFinding
 	Search
+	GoTo
+	Inspect
+	Fold
+	FoldAll
 	Filter
 	Sort
 	Follow
@@ -99,16 +103,20 @@ func Groups(panes []string) []Group {
 			bind(PreviousPane, "previous pane", "shift+tab"),
 		)},
 		{"Find", []Binding{
-			bind(NextHit, "next finding or match", "n"),
-			bind(PreviousHit, "previous finding or match", "N"),
+			bind(NextHit, "next finding, failure or match", "n"),
+			bind(PreviousHit, "the previous one", "N"),
 			bind(NextFinding, "next finding", "]"),
 			bind(PreviousFinding, "previous finding", "["),
 			bind(Search, "text, ID or messages.78", "/"),
+			bind(GoTo, "go to a call by its number", ":"),
 			bind(Filter, "filter the calls or traces", "f"),
-			bind(Sort, "sort the traces", "s"),
+			bind(Sort, "sort the traces or the timeline", "s"),
 			bind(Follow, "follow the end of a live log", "F"),
 		}},
 		{"Other", []Binding{
+			bind(Fold, "fold or unfold this turn", "z"),
+			bind(FoldAll, "fold or unfold all turns", "Z"),
+			bind(Inspect, "hide or show the inspector", "i"),
 			bind(Raw, "raw record", "r"),
 			bind(Edit, "open $EDITOR at this line", "e"),
 			bind(CopyID, "copy the call's ID", "y"),

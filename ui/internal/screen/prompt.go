@@ -6,26 +6,29 @@ import (
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/crosswire-tui/crosswire/ui/internal/keys"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
 
-// Prompt is the line on which a search is typed. The zero Prompt is closed.
+// Prompt is the line on which a search or a number is typed. The zero Prompt is closed.
 type Prompt struct {
-	input textinput.Model
+	// Action is the one that opened it.
+	Action keys.Action
+	input  textinput.Model
 }
 
 // NewPrompt is an open prompt, which shows some advice until something is typed.
-func NewPrompt(look *theme.Theme, advice string) Prompt {
+func NewPrompt(look *theme.Theme, a keys.Action, advice string) Prompt {
 	input := textinput.New()
-	input.Prompt, input.PromptStyle = " /", look.Gloss.Accent
+	input.Prompt, input.PromptStyle = " "+a.Key(), look.Gloss.Accent
 	input.Placeholder, input.PlaceholderStyle = "  "+advice, look.Gloss.Dim
 	input.TextStyle, input.Cursor.Style = look.Gloss.Plain, look.Gloss.Plain
 	input.Cursor.SetMode(cursor.CursorStatic) // Blinking would take a timer.
 	input.KeyMap.Paste.Unbind()               // It runs xclip or the like. The terminal's own paste works.
 	input.KeyMap.DeleteWordForward.Unbind()   // In bubbles 1.0.0 it panics on the last character.
 	input.Focus()
-	return Prompt{input: input}
+	return Prompt{Action: a, input: input}
 }
 
 // IsOpen reports whether keys are for the prompt.

@@ -112,10 +112,14 @@ func (t *Theme) Remark(label, text string, width int) []styled.Line {
 
 // Counts spells how many findings there are of each severity.
 func (t *Theme) Counts(errors, warnings, notes int) styled.Line {
-	var line styled.Line
 	if errors+warnings == 0 {
-		line = styled.Text("  ✔ no errors", t.Good)
+		return styled.Join(styled.Text("  ✔ no errors", t.Good), t.Severities(0, 0, notes))
 	}
+	return t.Severities(errors, warnings, notes)
+}
+
+// Severities is Counts with no tick.
+func (t *Theme) Severities(errors, warnings, notes int) (line styled.Line) {
 	for i, n := range [...]int{errors, warnings, notes} {
 		severity := analyze.Error - analyze.Severity(i)
 		if n > 0 {
@@ -145,7 +149,7 @@ var asciiStandIns = func() map[rune]rune {
 	table := map[rune]rune{}
 	for standIn, symbols := range map[rune]string{
 		'-': "─·–", '|': "│║▏┆", '=': "━▄▅", '_': "▁▂▃", '#': "┃┛┗┻┓┏┳┫┣█▇▆", '.': "╮╭╌░◦", '\'': "╯╰", ':': "╎╏", '~': "╍…",
-		'+': "┴┬┤├╜╙╖╓╢╟╨╥╫✔", 'o': "●", 'O': "○", '>': "▌→↳", '<': "←◂", '^': "↑", 'v': "↓", 'x': "✖", '!': "▲",
+		'+': "┴┬┤├╜╙╖╓╢╟╨╥╫✔", 'o': "●", 'O': "○", '>': "▌→↳▸", '<': "←◂", '^': "↑", 'v': "↓▾", 'x': "✖", '!': "▲",
 	} {
 		for _, symbol := range symbols {
 			table[symbol] = standIn

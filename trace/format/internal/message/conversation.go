@@ -42,15 +42,13 @@ func NewConversation(store trace.Store, name, format string, promises trace.Prom
 	return c
 }
 
-// Describe names the trace and its model, unless they are known or the values are absent.
+// Describe names the trace, unless it has a name, and the model of what follows. Either may be empty.
 func (c *Conversation) Describe(id, model string) {
 	t := c.Trace()
 	if t.ID == "" {
 		t.ID = strings.Clone(id)
 	}
-	if t.Model == "" {
-		t.Model = strings.Clone(model)
-	}
+	c.UseModel(model)
 }
 
 // TakeUnknown returns the messages that could not be read since it was last called. Each has left a gap.

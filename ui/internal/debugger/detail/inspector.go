@@ -8,6 +8,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
@@ -36,6 +37,27 @@ func (in *Inspector) Draw(width, height int) []styled.Line {
 		rows = append(append(rows, nil), in.preview(width, room)...)
 	}
 	return rows
+}
+
+// AddsAnything is false for a selection without a finding whose texts are short enough to be on its row.
+func (in *Inspector) AddsAnything(width int) bool {
+	switch on := in.Selection(); {
+	case on.Finding != nil || on.Value != nil || on.Match != "":
+		return true
+	case on.Turn == nil:
+		return false
+	case on.IsText():
+		return on.Turn.Role != trace.User && on.Turn.Text.Size()+on.Turn.Reasoning.Size() > 2*width
+	}
+	size := 0
+	call, result := in.Selection().Exchange()
+	if call != nil {
+		size += call.Arguments.Size()
+	}
+	if result != nil {
+		size += result.Payload.Size()
+	}
+	return size > width/2
 }
 
 // previewWithReason also says why a value that stands under another call's subject is no finding.

@@ -2,11 +2,13 @@ package pane
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sort"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/profile"
 )
 
 // Filter narrows the wires and the timeline to some calls. The zero Filter allows everything.
@@ -14,6 +16,7 @@ type Filter struct {
 	Kind   FilterKind
 	Tool   string
 	Status trace.Status
+	Like   *trace.Call
 }
 
 // FilterKind is what a filter looks at.
@@ -25,6 +28,8 @@ const (
 	ByFindings
 	ByStatus
 	ByTool
+	ByFailure
+	ByLikeness
 )
 
 // IsOn reports whether the filter hides anything.
@@ -34,12 +39,20 @@ func (f Filter) IsOn() bool { return f.Kind != Everything }
 func (f Filter) KeepsWholeTurns() bool { return f.Kind == Everything || f.Kind == ByFindings }
 
 func (f Filter) String() string {
-	return [...]string{"everything", "findings", "status " + f.Status.String(), "tool " + f.Tool}[f.Kind]
+	if f.Kind == ByLikeness {
+		return fmt.Sprintf("repeats of call %d", f.Like.Issued)
+	}
+	return [...]string{"everything", "findings", "status " + f.Status.String(), "tool " + f.Tool, "failed calls"}[f.Kind]
 }
 
-func (f Filter) names(call *trace.Call) bool {
-	if f.Kind == ByTool {
+func (f Filter) names(t *trace.Trace, call *trace.Call) bool {
+	switch f.Kind {
+	case ByTool:
 		return call.Tool == f.Tool
+	case ByFailure:
+		return profile.HasFailed(call)
+	case ByLikeness:
+		return call.Tool == f.Like.Tool && call.Arguments.Size() == f.Like.Arguments.Size() && profile.Likeness(t, call) == profile.Likeness(t, f.Like)
 	}
 	return f.Kind == ByStatus && call.Status() == f.Status
 }
@@ -70,7 +83,7 @@ func (f *shown) rescan(judge *analyze.Judge, from int) {
 		before, hasFindings := len(f.calls), f.Kind == ByFindings && len(judge.At(turn)) > 0
 		for _, call := range turn.Calls {
 			// A finding is understood from its whole batch.
-			if hasFindings || f.names(call) {
+			if hasFindings || f.names(judge.Trace(), call) {
 				f.calls = append(f.calls, call)
 			}
 		}

@@ -28,6 +28,7 @@ type Name = string
 // The panes that others lead to.
 const (
 	Wires    Name = "Wires"
+	Timeline Name = "Timeline"
 	Answer   Name = "Answer"
 	Detail   Name = "Detail"
 	Findings Name = "Findings"

@@ -164,19 +164,19 @@ func (v View) FindingIndex() (index int, exact bool) {
 	return index, false
 }
 
-// Opening is where a trace opens: on its first error or warning, or else its first note, or else its start.
+// Opening is where a trace opens: on its first error or warning, or else at its start.
 func (v View) Opening() Selection {
 	findings := v.Judge.Findings()
 	switch {
 	case v.HasErrorsOrWarnings():
 		at := slices.IndexFunc(findings, func(f *analyze.Finding) bool { return f.Rule.Severity > analyze.Note })
 		return SelectFinding(findings[at])
-	case len(findings) > 0:
-		return SelectFinding(findings[0])
-	case len(v.Trace.Calls) > 0:
+	case len(v.Trace.Calls) > 0 && v.Trace.Calls[0].Turn.Index == 0:
 		return SelectCall(v.Trace.Calls[0])
 	case len(v.Trace.Turns) > 0:
 		return Selection{Turn: v.Trace.Turns[0]}
+	case len(findings) > 0:
+		return SelectFinding(findings[0])
 	}
 	return Selection{}
 }

@@ -52,13 +52,15 @@ type State struct {
 	Selection      Selection
 	Following, Raw bool
 
-	judge    *analyze.Judge
-	theme    *theme.Theme
-	clock    *screen.Clock
-	tabs     []Name
-	shown    shown
-	coverage *analyze.Coverage // of the trace as it is now, once asked for
-	seen     extent
+	judge     *analyze.Judge
+	theme     *theme.Theme
+	clock     *screen.Clock
+	tabs      []Name
+	shown     shown
+	failures  shown
+	profiling profiling
+	coverage  *analyze.Coverage // of the trace as it is now, once asked for
+	seen      extent
 }
 
 // extent is how much of a growing trace has been taken in.
@@ -71,7 +73,10 @@ func extentOf(judge *analyze.Judge) extent {
 
 // NewState begins with nothing selected.
 func NewState(judge *analyze.Judge, look *theme.Theme, clock *screen.Clock, tabs []Name) *State {
-	return &State{judge: judge, theme: look, clock: clock, tabs: tabs, seen: extentOf(judge)}
+	s := &State{judge: judge, theme: look, clock: clock, tabs: tabs, seen: extentOf(judge)}
+	s.failures.Kind = ByFailure
+	s.failures.rescan(judge, 0)
+	return s
 }
 
 // View is the state as panes get it.
@@ -90,6 +95,7 @@ func (s *State) CatchUp() (from int, changed bool) {
 	}
 	s.seen, s.coverage = extentOf(s.judge), nil
 	s.shown.rescan(s.judge, from)
+	s.failures.rescan(s.judge, from)
 	if old := s.Selection.Finding; old != nil {
 		s.Selection.Finding = s.View().successor(old)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
+	"github.com/crosswire-tui/crosswire/ui/internal/profile"
 )
 
 // scale is what the length of a bar means: the best that the log can tell.
@@ -26,7 +27,7 @@ type stretch struct{ from, to int64 }
 type axis struct {
 	scale scale
 	stretch
-	gaps     []stretch // in which no call ran: they take no room
+	gaps     []stretch // in which neither a call nor the model ran: they take no room
 	observed bool
 }
 
@@ -52,7 +53,16 @@ func (p *timelinePane) reach(call *trace.Call, on scale) (start, end int64, know
 	return start, max(start, int64(issued)+int64(call.Result.Completed)), true
 }
 
-func (p *timelinePane) axisOf(calls []*trace.Call) axis {
+func (p *timelinePane) axisOf(rows []row) axis {
+	var calls []*trace.Call
+	var bars []stretch
+	for _, r := range rows {
+		if r.call != nil {
+			calls = append(calls, r.call)
+		} else if r.pause.Party == profile.Model {
+			bars = append(bars, stretch{int64(r.pause.From), int64(r.pause.To)})
+		}
+	}
 	a := axis{stretch: stretch{math.MaxInt64, math.MinInt64}}
 	for _, call := range calls {
 		_, timed := call.Latency()
@@ -64,12 +74,19 @@ func (p *timelinePane) axisOf(calls []*trace.Call) axis {
 			a.scale = max(a.scale, byDuration)
 		}
 	}
-	var bars []stretch
+	if p.isSorted() {
+		a.scale = byDuration
+	}
+	if a.scale != byClock {
+		bars = nil
+	}
 	for _, call := range calls {
 		if start, end, known := p.reach(call, a.scale); known {
-			a.from, a.to = min(a.from, start), max(a.to, end)
 			bars = append(bars, stretch{start, end})
 		}
+	}
+	for _, bar := range bars {
+		a.from, a.to = min(a.from, bar.from), max(a.to, bar.to)
 	}
 	if a.scale == byClock {
 		a.cutGaps(bars)
@@ -77,7 +94,7 @@ func (p *timelinePane) axisOf(calls []*trace.Call) axis {
 	return a
 }
 
-// cutGaps leaves out the time between bars if it would take a good part of the axis: a model is often far slower than its tools.
+// cutGaps leaves out the time between bars if it would take a good part of the axis: a user may be away for hours.
 func (a *axis) cutGaps(bars []stretch) {
 	slices.SortFunc(bars, func(x, y stretch) int { return cmp.Compare(x.from, y.from) })
 	reached := a.from

@@ -4,6 +4,7 @@ package timeline
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/keys"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
+	"github.com/crosswire-tui/crosswire/ui/internal/profile"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
@@ -21,14 +23,18 @@ type timelinePane struct {
 	pane.Base
 	window  layout.Window
 	batches layout.Cache[*trace.Turn, *batchTiming]
-	// slowest is the slowest of the trace's first calls, which number compared.
-	slowest  *trace.Call
+	// slowest are the slowest of the first shown calls, which number compared.
+	slowest  profile.Top
 	compared int
+	sorted   bool
+	drawn    []row
 }
 
 type batchTiming struct {
-	labels  pane.Labels
-	slowest *trace.Call // nil unless two latencies can be compared
+	labels    pane.Labels
+	slowest   *trace.Call // nil unless two latencies can be compared
+	pauses    []row
+	hasPauses bool // they have been looked for
 }
 
 const headRows = 2
@@ -38,31 +44,26 @@ func New(v pane.View) pane.Pane { return &timelinePane{Base: pane.Base{View: v}}
 
 func (p *timelinePane) Forget(from int) {
 	maps.DeleteFunc(p.batches, func(turn *trace.Turn, _ *batchTiming) bool { return int(turn.Index) >= from })
-	p.compared = min(p.compared, pane.CallsBefore(p.Trace.Calls, from))
+	p.slowest = slices.DeleteFunc(p.slowest, func(w profile.Weighed) bool { return int(w.Call.Turn.Index) >= from })
+	p.compared = min(p.compared, pane.CallsBefore(p.ShownCalls(), from))
 }
 
-// slowestOf is the call with the longest latency among some and one more, or nil, and how many of them have a latency.
-func slowestOf(calls []*trace.Call, slowest *trace.Call) (_ *trace.Call, timed int) {
-	longest := time.Duration(-1)
-	if slowest != nil {
-		longest, _ = slowest.Latency()
-	}
+// rank offers some calls to a list of the slowest. An upper bound is no latency to compare.
+func rank(calls []*trace.Call, slowest *profile.Top, listed int) {
 	for _, call := range calls {
 		if latency, known := call.Latency(); known && !call.Result.AtMost {
-			timed++
-			if latency > longest {
-				slowest, longest = call, latency
-			}
+			slowest.Offer(call, int64(latency), listed)
 		}
 	}
-	return slowest, timed
 }
 
 func (p *timelinePane) batch(turn *trace.Turn) *batchTiming {
 	const kept = 1024
 	return p.batches.Get(turn, kept, func() *batchTiming {
-		if slowest, timed := slowestOf(turn.Calls, nil); timed > 1 {
-			return &batchTiming{slowest: slowest}
+		var slowest profile.Top
+		rank(turn.Calls, &slowest, 2)
+		if len(slowest) > 1 {
+			return &batchTiming{slowest: slowest[0].Call}
 		}
 		return &batchTiming{}
 	})
@@ -73,26 +74,47 @@ func (p *timelinePane) Draw(width, height int) []styled.Line {
 	if len(all) == 0 {
 		return layout.Paragraph(nil, styled.Text("There are no tool calls to show.", p.Theme.Dim), width)
 	}
-	from, to := p.window.Show(p.Cursor(), len(all), max(1, height-headRows))
-	p.slowest, _ = slowestOf(p.Trace.Calls[p.compared:], p.slowest)
-	p.compared = len(p.Trace.Calls)
+	rank(all[p.compared:], &p.slowest, mostSorted)
+	p.compared = len(all)
+	p.drawn = p.visibleRows(max(1, height-headRows))
 	const factsWidth = 19
-	calls, nameWidth := all[from:to], layout.Clamp(width*2/5, 0, 50)
-	a, barWidth := p.axisOf(calls), max(1, width-nameWidth-factsWidth-1)
-	rows := []styled.Line{p.caption(a, len(all), width), styled.Join(p.slowestLabel().Fit(nameWidth), p.ruler(a, barWidth))}
-	for _, call := range calls {
-		batch, selected := p.batch(call.Turn), call == p.Selection().Wired()
-		arguments, _ := batch.labels.Of(p.Trace, call, 0)
-		room := nameWidth - theme.MarginWidth
-		row := styled.Join(p.CallName(call, arguments, room-1).Fit(room), p.bar(call, a, barWidth).Fit(barWidth), p.facts(call, batch.slowest == call))
-		rows = append(rows, styled.Join(p.Theme.Margin(selected, nil), p.Theme.Highlight(row, width-theme.MarginWidth, selected)))
+	nameWidth := layout.Clamp(width*2/5, 0, 50)
+	a, barWidth, room := p.axisOf(p.drawn), max(1, width-nameWidth-factsWidth-1), nameWidth-theme.MarginWidth
+	rows := []styled.Line{p.caption(a, p.count(), width), styled.Join(p.slowestLabel().Fit(nameWidth), p.ruler(a, barWidth))}
+	for _, r := range p.drawn {
+		if r.call == nil {
+			rows = append(rows, p.pause(r.pause, a, nameWidth, barWidth))
+			continue
+		}
+		batch, selected := p.batch(r.call.Turn), r.call == p.Selection().Wired()
+		arguments, _ := batch.labels.Of(p.Trace, r.call, 0)
+		line := styled.Join(p.CallName(r.call, arguments, room-1).Fit(room), p.bar(r.call, a, barWidth).Fit(barWidth), p.facts(r.call, batch.slowest == r.call))
+		rows = append(rows, styled.Join(p.Theme.Margin(selected, nil), p.Theme.Highlight(line, width-theme.MarginWidth, selected)))
 	}
 	return rows
+}
+
+// pause is the row of the model's time, or of waiting. Waiting that is cut from the axis takes one cell.
+func (p *timelinePane) pause(s profile.Stretch, a axis, nameWidth, barWidth int) styled.Line {
+	name, body := "model", "░"
+	if s.Party == profile.Waiting {
+		name, body = "waiting for the user", "┆"
+	}
+	var bar string
+	if a.scale == byClock {
+		from := min(a.column(int64(s.From), barWidth), barWidth-1)
+		bar = strings.Repeat(" ", from) + strings.Repeat(body, max(1, a.column(int64(s.To), barWidth)-from))
+	}
+	indent := styled.Blank(theme.MarginWidth + p.Number(nil).Width())
+	line := styled.Join(indent.Add(name, p.Theme.Dim).Fit(nameWidth), styled.Text(bar, p.Theme.Dim).Fit(barWidth))
+	return line.Add(fmt.Sprintf(" %7s", plain.Duration(s.Length())), p.Theme.Dim)
 }
 
 func (p *timelinePane) caption(a axis, count, width int) styled.Line {
 	var text string
 	switch {
+	case p.isSorted():
+		text = "The slowest calls first."
 	case a.scale == byOrder && p.Trace.Promises.CompletionOrder:
 		text = "No times: bars show only the order of issue and completion."
 	case a.scale == byOrder:
@@ -119,12 +141,12 @@ func (p *timelinePane) clockCaption(a axis) string {
 	return text + " ◂ is the slowest of its batch."
 }
 
-// slowestLabel names the trace's slowest call, which may be out of view.
+// slowestLabel names the slowest call, which may be out of view.
 func (p *timelinePane) slowestLabel() styled.Line {
-	if p.slowest == nil {
+	if len(p.slowest) == 0 {
 		return nil
 	}
-	return styled.Text(fmt.Sprintf("   Slowest: call %d, %s", p.slowest.Issued, pane.SpellLatency(p.slowest.Result, "")), p.Theme.Dim)
+	return styled.Text(fmt.Sprintf("   Slowest: call %d, %s", p.slowest[0].Call.Issued, pane.SpellLatency(p.slowest[0].Call.Result, "")), p.Theme.Dim)
 }
 
 func (p *timelinePane) ruler(a axis, width int) styled.Line {
@@ -172,13 +194,19 @@ func (p *timelinePane) facts(call *trace.Call, slowestOfBatch bool) styled.Line 
 	switch status := call.Status(); {
 	case status != trace.OK:
 		return line.Add(status.String(), p.Theme.Status(status))
-	case call == p.slowest && len(p.Trace.Calls) > 1:
+	case len(p.slowest) > 1 && call == p.slowest[0].Call:
 		return line.Add("slowest", p.Theme.Warning.Bold())
 	}
 	return line
 }
 
 func (p *timelinePane) Act(a keys.Action) pane.Selection {
+	if a == keys.Sort {
+		p.sorted = !p.sorted
+		if p.isSorted() {
+			return p.selectAt(0)
+		}
+	}
 	if rows := a.Distance(p.window.Height) + a.Sideways(); rows != 0 {
 		return p.Scroll(rows)
 	}
@@ -186,11 +214,24 @@ func (p *timelinePane) Act(a keys.Action) pane.Selection {
 }
 
 func (p *timelinePane) Click(_, y int) pane.Selection {
-	if at := p.window.Top + y - headRows; y >= headRows && at < len(p.ShownCalls()) {
-		return p.ShownCall(at)
+	if at := y - headRows; at >= 0 && at < len(p.drawn) && p.drawn[at].call != nil {
+		return p.WithFinding(pane.SelectCall(p.drawn[at].call))
 	}
 	return p.Selection()
 }
 
-func (p *timelinePane) Scroll(rows int) pane.Selection { return p.ShownCall(p.Cursor() + rows) }
-func (p *timelinePane) CanShow(on pane.Selection) bool { return on.Wired() != nil }
+func (p *timelinePane) Hints() []keys.Hint {
+	switch {
+	case p.isSorted():
+		return append(p.Base.Hints(), keys.Sort.To("in order"))
+	case len(p.slowest) > 1:
+		return append(p.Base.Hints(), keys.Sort.To("slowest first"))
+	}
+	return p.Base.Hints()
+}
+
+func (p *timelinePane) CanShow(on pane.Selection) bool {
+	return on.Wired() != nil && (!p.isSorted() || p.rankOf(on.Wired()) >= 0)
+}
+
+func (p *timelinePane) Scroll(rows int) pane.Selection { return p.selectAt(p.cursor() + rows) }

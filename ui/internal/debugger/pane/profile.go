@@ -1,0 +1,47 @@
+package pane
+
+import (
+	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/profile"
+)
+
+// profiling keeps the latest whole profile on the screen while the next is made.
+type profiling struct {
+	whole, next *profile.Profile
+	version     int // of the trace when next was begun
+}
+
+// AdvanceProfile does one frame's share of the counting, and reports whether more is left.
+func (s *State) AdvanceProfile() (unfinished bool) {
+	const itemsPerFrame = 4096
+	p, t := &s.profiling, s.judge.Trace()
+	if p.next == nil && (p.whole == nil || p.version != t.Version()) {
+		p.next, p.version = new(profile.Profile), t.Version()
+	}
+	if p.next == nil {
+		return false
+	}
+	if p.next.Advance(t, itemsPerFrame) {
+		p.whole, p.next = p.next, nil
+	}
+	return p.next != nil || p.version != t.Version()
+}
+
+// Profile is nil until a long trace has been counted, and may lag behind one that grows.
+func (v View) Profile() *profile.Profile { return v.state.profiling.whole }
+
+// Failures are the calls that failed, in issue order.
+func (v View) Failures() []*trace.Call { return v.state.failures.calls }
+
+// Lead is where a line of an Index leads.
+type Lead struct {
+	Pane   Name
+	Filter Filter
+	// To is what to select there. If it is empty, that is the first call that the filter shows.
+	To Selection
+}
+
+// Index is a pane whose lines lead to calls in other panes.
+type Index interface {
+	Lead() (Lead, bool)
+}
