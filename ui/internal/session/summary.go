@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/describe"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
+	"github.com/crosswire-tui/crosswire/ui/internal/said"
 )
 
 // Summary is what a list of traces shows of one. It is cheap to get.
@@ -146,21 +146,30 @@ func summarise(judge *analyze.Judge, tools *toolSet) Summary {
 	}
 }
 
-// title passes over what a harness says in the user's name, which comes in tags, unless there is nothing else.
+// title is the user's first request or, failing that, their first command, or what an agent said in their name.
 func title(t *trace.Trace) string {
-	const length, searched = 76, 20
-	tagged := ""
+	const length, searched, withMarkup = 76, 20, 64 << 10
+	best, bestKind := "", said.Aside
 	for _, turn := range t.Turns[:min(len(t.Turns), searched)] {
 		if turn.Role != trace.User {
 			continue
 		}
-		text := plain.Excerpt(t.Head(turn.Text, 4*length), length)
-		if text != "" && text[0] != '<' {
-			return strings.Clone(text)
+		text, kind := said.Readable(t.Head(turn.Text, 4*length))
+		if kind != said.Request { // the user's words may follow the markup
+			text, kind = said.Readable(t.Head(turn.Text, withMarkup))
 		}
-		tagged = cmp.Or(tagged, text)
+		text = plain.Excerpt(text, length)
+		if strings.HasPrefix(text, "<") { // likelier an unknown agent's than the user's
+			kind = said.Aside
+		}
+		if text != "" && (best == "" || kind > bestKind) {
+			best, bestKind = text, kind
+		}
+		if bestKind == said.Request {
+			break
+		}
 	}
-	return strings.Clone(tagged)
+	return strings.Clone(best)
 }
 
 // toolSet is the sorted names of the tools among a trace's first calls.
