@@ -1,4 +1,4 @@
-// Package label names calls by what tells them apart from their siblings.
+// Package label names calls by what tells them apart from their neighbours, and results by what they say.
 package label
 
 import (
@@ -119,7 +119,7 @@ func flatten(fields []field, path string, v tape.Value) []field {
 func spell(fields []field) string {
 	var values, switches []string
 	for _, f := range fields {
-		value := longPath.ReplaceAllStringFunc(plain.Excerpt(f.value, 4*maxLabel), shortenPath)
+		value := shortenPaths(plain.Excerpt(f.value, 4*maxLabel))
 		// A switch says least of what a call is about, so it is the first to be cut off.
 		if strings.HasSuffix(value, "=true") || strings.HasSuffix(value, "=false") {
 			switches = append(switches, value)
@@ -132,6 +132,13 @@ func spell(fields []field) string {
 
 // longPath matches a path of four parts or more, alone or as a word of a command.
 var longPath = regexp.MustCompile(`(?:^|[ "'=])(?:…|~)?(?:/[^/ "']+){4,}`)
+
+func shortenPaths(text string) string {
+	if strings.Count(text, "/") < 4 {
+		return text
+	}
+	return longPath.ReplaceAllStringFunc(text, shortenPath)
+}
 
 // shortenPath keeps the end of a long path, which is the part that names the file.
 func shortenPath(match string) string {
