@@ -1,5 +1,5 @@
 #!/bin/sh
-# Draws docs/screen.svg and docs/overview.svg from the real program. Needs Go, awk and tmux.
+# Draws the pictures in docs from the real program. Needs Go, awk and tmux.
 set -eu
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -58,5 +58,7 @@ runs() {
 
 go build -o "$work/crosswire" .
 draw screen 100 28 Cause "demo misattributed-value"
+go run ./scripts/workday >"$work/session.jsonl"
+draw session 100 28 "5 failed" session.jsonl
 runs "$work/runs"
 draw overview 160 31 "10000 traces · 40000 calls" runs

@@ -24,7 +24,7 @@ type sheet struct {
 
 const titleWidth = len(" Repeated ")
 
-// lines gives the lists of calls as many rows as fit the height, and at least two.
+// lines gives the lists of calls as many rows as fit the height, and at least two. Failures get what is spare.
 func (s sheet) lines(height int) []line {
 	const lists, roomy, gaps = 4, 30, 6
 	head, tools := [][]line{s.time(), s.tokens()}, s.tools()
@@ -33,7 +33,9 @@ func (s sheet) lines(height int) []line {
 		room -= gaps
 	}
 	each := layout.Clamp((room-min(len(tools), room/3+1))/lists, 2, 10)
-	sections := append(head, s.failed(each), s.repeated(each), s.slowest(each), s.largest(each), tools)
+	others := [][]line{s.repeated(each), s.slowest(each), s.largest(each), tools}
+	spare := room - len(slices.Concat(others...))
+	sections := slices.Concat(head, [][]line{s.failed(max(each, spare))}, others)
 	var lines []line
 	for _, section := range sections {
 		if height >= roomy && len(lines) > 0 && len(section) > 0 {

@@ -235,3 +235,11 @@ func (p *timelinePane) CanShow(on pane.Selection) bool {
 }
 
 func (p *timelinePane) Scroll(rows int) pane.Selection { return p.selectAt(p.cursor() + rows) }
+
+// Snap leaves a message, which has no row here, for the call nearest to it.
+func (p *timelinePane) Snap() pane.Selection {
+	if on := p.Selection(); on.Turn != nil && on.IsText() && on.Finding == nil && on.Value == nil && !p.IsFollowing() {
+		return p.selectAt(p.cursor())
+	}
+	return p.Selection()
+}
