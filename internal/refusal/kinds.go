@@ -1,5 +1,10 @@
 package refusal
 
+const (
+	resentItemCause = "A response was stored twice, or its items were sent again though previous_response_id or a conversation already holds them."
+	resentItemFix   = "Send each item once: either the whole history, or only what is new since the response that the server holds."
+)
+
 // Kinds are tried in order. The phrases are OpenAI's, Anthropic's, Bedrock's, Gemini's, Mistral's,
 // those of servers that copy them, and what frameworks and Claude Code say in their place.
 var Kinds = []*Kind{
@@ -36,6 +41,24 @@ var Kinds = []*Kind{
 		Cause:   "A response was stored twice, or a model or gateway gave several calls one ID.",
 		Fix:     "Give every call an ID of its own, and its result the same.",
 		phrases: []string{"ids must be unique", "The toolUse blocks at", "Duplicate tool call id"},
+	},
+	{
+		Rule:    "duplicate-call-id",
+		Cause:   resentItemCause,
+		Fix:     resentItemFix,
+		phrases: []string{"Duplicate item found with id fc_"},
+	},
+	{
+		fault:   "holds one item twice",
+		Cause:   resentItemCause,
+		Fix:     resentItemFix,
+		phrases: []string{"Duplicate item found"},
+	},
+	{
+		fault:   "has a user's message straight after a result",
+		Cause:   "The user spoke, or the program added a message, before the model had answered the results. Mistral's models refuse that.",
+		Fix:     "Let the model answer the results first, or put a short assistant message between the last result and the user's.",
+		phrases: []string{"Unexpected role 'user' after role 'tool'"},
 	},
 	{
 		Rule:  "dropped-reasoning",

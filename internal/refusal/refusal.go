@@ -2,6 +2,7 @@
 package refusal
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -18,9 +19,11 @@ type Refusal struct {
 	Index string   // of the message that it names, as in "messages.78"
 }
 
-// Kind is the errors that mean one rule was broken.
+// Kind is the errors that have one cause.
 type Kind struct {
 	Rule, Cause, Fix string
+	// fault says what is wrong with a request that breaks none of the rules. Rule is then empty.
+	fault string
 	// phrases avoid quotation marks where they can, as each logger escapes those in its own way.
 	phrases []string
 }
@@ -100,7 +103,7 @@ func isID(id string) bool {
 
 // Diagnosis names the rule, the calls and the message.
 func (r Refusal) Diagnosis() string {
-	text := "a provider refused a request that breaks the rule " + r.Rule
+	text := "a provider refused a request that " + cmp.Or(r.fault, "breaks the rule "+r.Rule)
 	if r.IDs != nil {
 		text += ", for " + strings.Join(r.IDs, ", ")
 	}

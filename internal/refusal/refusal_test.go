@@ -35,6 +35,9 @@ func TestFindPasted(t *testing.T) {
 		"No tool output\r\n  found for function call call_7b.":            "missing-result, for call_7b",
 		"No tool output found for function call\ncall_7b.":                "missing-result, for call_7b",
 		"No\u00a0tool\u00a0call\u00a0found\u00a0for\u00a0call_7b":         "orphan-result, for call_7b",
+		"400: Unexpected role 'user' after role 'tool'":                   "that has a user's message straight after a result",
+		"Duplicate item found with id fc_68a1. Remove duplicate items.":   "duplicate-call-id, for fc_68a1",
+		"Duplicate item found with id rs_68a1. Remove duplicate items.":   "that holds one item twice",
 		"Unexpected role ‘tool’ after role ‘user’":                        "orphan-result",
 		"tool_use ids must be unique\n    at sendBatch (client.js:12:30)": "duplicate-call-id",
 	} {

@@ -59,8 +59,12 @@ func explainError(given string) error {
 	case !found:
 		return errors.New("this is no rule's name, and no error about tool calls that crosswire knows: run crosswire on the request's messages")
 	}
-	const answer = "%s\n\nThis means that %s.\n\nCause: %s\nFix:   %s\nNext:  %s\n       crosswire explain %s shows an example.\n"
-	_, err = fmt.Printf(answer, refused.Words, refused.Diagnosis(), refused.Cause, refused.Fix, refused.Next(), refused.Rule)
+	const answer = "%s\n\nThis means that %s.\n\nCause: %s\nFix:   %s\nNext:  %s\n"
+	next := refused.Next()
+	if refused.Rule != "" {
+		next += "\n       crosswire explain " + refused.Rule + " shows an example."
+	}
+	_, err = fmt.Printf(answer, refused.Words, refused.Diagnosis(), refused.Cause, refused.Fix, next)
 	return err
 }
 

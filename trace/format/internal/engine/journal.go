@@ -9,6 +9,7 @@ import (
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/history"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
+	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
 // Journal is a format whose records make sense only together, such as a coding agent's session file.
@@ -52,6 +53,11 @@ type Flusher interface {
 // QuietFlusher is a Reader that can let go of some of what it holds back when a live log goes quiet.
 type QuietFlusher interface {
 	FlushFinished()
+}
+
+// Doubter is a Reader with faults to tell that only the whole log shows. It leaves their Source empty.
+type Doubter interface {
+	Doubts() []source.Problem
 }
 
 // HTTPReader is a Reader of a protocol that also runs over HTTP.
@@ -186,6 +192,17 @@ func (r *reader) readFallbackMessage(record tape.Value) bool {
 	}
 	isNamed := r.journals.last == j && r.KeyOf(record) != ""
 	return open.ReadMessage(record, forced || isNamed)
+}
+
+func (r *reader) tellDoubts() {
+	for _, j := range r.config.Journals {
+		if reader, doubts := r.journals.readers[j].(Doubter); doubts {
+			for _, problem := range reader.Doubts() {
+				problem.Source = r.log.Name()
+				r.sink.Problem(problem)
+			}
+		}
+	}
 }
 
 // inAgentLog reports that the value being read stands in one producer's own log.

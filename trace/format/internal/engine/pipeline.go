@@ -99,6 +99,7 @@ func (r *reader) advance(b *block) {
 		r.review(atEndOfLog)
 		r.checkOrder()
 		r.tellRepeats()
+		r.tellDoubts()
 		r.summarize(failed)
 	}
 }

@@ -49,6 +49,7 @@ type counts struct {
 	firstShape               string           // and what it looks like
 	printed                  int              // the first line of text that names a call, before any call was read
 	omission                 *source.Omission // the first
+	streamErrors             []source.Problem // that have not been told
 }
 
 // Account is the one policy for what readers make of records. An unknown record is an error if it may be
@@ -64,6 +65,9 @@ func (r *reader) Account(v tape.Value, o Outcome) {
 	case o.cause != "":
 		r.fail(v.Line(), o.cause)
 		r.audit.answerFor(v)
+	case !r.inAgentLog() && streamError(v).Exists():
+		r.sink.Other(v.Line(), v.Raw())
+		r.noteStreamError(v)
 	case r.inAgentLog():
 		if holdsCallOrResult(v) || r.holdsUnread(v) {
 			r.fail(v.Line(), "a call or a result is in a record of an unknown type: "+shapeOf(v))
@@ -128,6 +132,9 @@ func (r *reader) Note(line int, text string) {
 func (r *reader) summarize(failed bool) {
 	seen := r.seen
 	onlyBroken := seen.broken > 0 && seen.unknown == 0
+	if seen.traces > 0 {
+		r.tellStreamErrors()
+	}
 	switch {
 	case r.audit.gate.state == refusing:
 	case seen.traces > 0 && seen.printed > 0 && seen.broken == 0 && !r.audit.hasReadAny():

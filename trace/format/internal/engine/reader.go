@@ -118,6 +118,9 @@ func (r *reader) readRecord(record *source.Record) {
 	if record.Kind == source.Prose || r.seen.unknown > unknown {
 		r.refusals.read(record)
 	}
+	if r.seen.records > 0 { // An error that is the whole log is explained at its end.
+		r.tellStreamErrors()
+	}
 	r.seen.records++
 	r.sweepIfDue()
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/refusal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -57,6 +58,33 @@ func (r *reader) loneRefusal() (problem source.Problem, found bool) {
 		Source: r.log.Name(), NotALog: true, Cause: "this is only an error, with no conversation to judge: " + refused.Diagnosis(),
 		Advice: refused.Cause + " " + refused.Fix + " " + refused.Next(),
 	}, true
+}
+
+// streamError is the error in the event with which a provider breaks off a stream, if a record is one.
+func streamError(v tape.Value) tape.Value {
+	if failure := v.Get("error"); v.First("type", "event_type").Str() == "error" && failure.Has("message") {
+		return failure
+	}
+	return tape.Value{}
+}
+
+// noteStreamError keeps the provider's words, which say why a response stops short.
+func (r *reader) noteStreamError(v tape.Value) {
+	const longest = 300
+	failure := streamError(v)
+	cause := "the provider sent an error: " + plain.Excerpt(failure.Get("message").Text(), longest)
+	if kind := failure.First("type", "code").Text(); kind != "" {
+		cause += " (" + plain.Excerpt(kind, 40) + ")"
+	}
+	r.seen.streamErrors = append(r.seen.streamErrors, source.Problem{Source: r.nameOf(v), Line: v.Line(), Cause: cause, Minor: true})
+	r.refusals.read(r.record)
+}
+
+func (r *reader) tellStreamErrors() {
+	for _, problem := range r.seen.streamErrors {
+		r.sink.Problem(problem)
+	}
+	r.seen.streamErrors = nil
 }
 
 // isErrorBody spots what an API sends in place of a response.

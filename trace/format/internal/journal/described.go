@@ -24,6 +24,7 @@ const (
 )
 
 // Described is the format that a map of version 2 describes. It has the name given, unless the map states one.
+// Only a built-in map is given none.
 func Described(path, text, name string) (*engine.Journal, error) {
 	file, err := mapfile.Parse(path, text, mapfile.Vocabulary{
 		Promises: slices.Sorted(maps.Keys(promiseNames(new(trace.Promises)))),
@@ -36,7 +37,11 @@ func Described(path, text, name string) (*engine.Journal, error) {
 	for _, promise := range file.Promises {
 		*promiseNames(&promises)[promise] = true
 	}
-	j := &engine.Journal{Name: cmp.Or(file.Name, name), Summary: file.Summary, HoldsMessages: true, HasPieces: file.Root.HasOption(streamedOption)}
+	hasPieces := file.Root.HasSection(func(s *mapfile.Section) bool { return s.HasOption(streamedOption) })
+	amends := file.Root.HasSection(func(s *mapfile.Section) bool {
+		return s.Has(mapfile.Arguments) && (!s.Has(mapfile.Tool) || s.HasOption(updateOption))
+	})
+	j := &engine.Journal{Name: cmp.Or(file.Name, name), Summary: file.Summary, HoldsMessages: true, HasPieces: hasPieces}
 	j.Claims = func(record tape.Value) bool { return file.Detect.Holds(record) || file.Claims.Holds(record) }
 	if file.Claims != nil {
 		j.NeedsHeader = func(record tape.Value) bool { return !file.Detect.Holds(record) }
@@ -46,7 +51,7 @@ func Described(path, text, name string) (*engine.Journal, error) {
 		j.NeedsHeader, j.SharesLog = nil, true
 	}
 	j.Open = func(h engine.Host) engine.JournalReader {
-		return &describedReader{root: &file.Root, promises: promises, host: h, conversations: newByName(h, j.Name, promises)}
+		return &describedReader{root: &file.Root, promises: promises, amends: amends, isUsers: name != "", host: h, conversations: newByName(h, j.Name, promises)}
 	}
 	return j, nil
 }
@@ -62,6 +67,9 @@ func describes(scope *mapfile.Scope, v tape.Value) bool {
 type describedReader struct {
 	root          *mapfile.Scope
 	promises      trace.Promises
+	amends        bool // a section gives arguments to a call that another began
+	isUsers       bool // the map is not built in, so a path may be mistyped
+	resultPaths   resultPaths
 	host          engine.Host
 	conversations *byName
 	last          string // the conversation of a record that names none
@@ -175,6 +183,12 @@ func (r *describedReader) apply(s *mapfile.Section, v tape.Value, in setting) bo
 	text, reasoning, whole := s.Get(v, mapfile.Text), s.Get(v, mapfile.Reasoning), s.Get(v, mapfile.Message)
 	usage, hasUsage := totalUsage(s.Get(v, mapfile.Usage))
 	e := eventIn(s, v, in)
+	if !s.Has(mapfile.Arguments) && !r.amends {
+		e.traits |= trace.Unrecorded
+	}
+	if r.isUsers {
+		r.resultPaths.count(s, &e)
+	}
 	outcome, settles := outcomeNamed(s.Get(v, mapfile.Outcome).Str())
 	isNews := e.id != "" && (s.HasOption(updateOption) || !s.Has(mapfile.Tool, mapfile.Result, mapfile.Status) && s.Failed == nil)
 	isPiece := s.HasOption(streamedOption) && !e.isCall && e.arguments.Exists()

@@ -9,6 +9,7 @@ import (
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/mapfile"
+	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
 // A producer may change its fields, and a map cannot follow. To read on would lose calls, or blame the agent for the change.
@@ -42,4 +43,46 @@ func resemblesCall(scope *mapfile.Scope, v tape.Value) bool {
 		isNamed := field.First(s.Get(v, mapfile.ID), s.Get(v, mapfile.Tool)).Exists()
 		return isNamed && field.First(s.Get(v, mapfile.Arguments), s.Get(v, mapfile.Result)).Exists()
 	})
+}
+
+// resultPaths is how each section's path for result has fared. One result may be empty, so only a whole log shows a mistyped path.
+type resultPaths []*resultPath
+
+type resultPath struct {
+	section     *mapfile.Section
+	found       bool
+	misses      int  // the values that may have held a result
+	lostAResult bool // one of them was more than a call
+	firstLine   int
+}
+
+func (ps *resultPaths) count(s *mapfile.Section, e *event) {
+	mayLackPayload := e.inProgress || e.status != trace.OK
+	isNamed := e.id != "" || e.isCall
+	if !s.Has(mapfile.Result) || !e.payload.Exists() && (mayLackPayload || !isNamed && !e.isResult) {
+		return
+	}
+	at := slices.IndexFunc(*ps, func(p *resultPath) bool { return p.section == s })
+	if at < 0 {
+		at = len(*ps)
+		*ps = append(*ps, &resultPath{section: s, firstLine: e.record.Line()})
+	}
+	p := (*ps)[at]
+	if e.payload.Exists() {
+		p.found = true
+		return
+	}
+	p.misses++
+	p.lostAResult = p.lostAResult || e.isResult || !e.isCall && s.Has(mapfile.Tool)
+}
+
+// Doubts names the paths for result that never found one. A log of one call may have ended before its result, so that is only a note.
+func (r *describedReader) Doubts() (problems []source.Problem) {
+	for _, p := range r.resultPaths {
+		if !p.found {
+			const cause = "the section at line %d of the map has a path for result that finds nothing, here or anywhere in this log"
+			problems = append(problems, source.Problem{Line: p.firstLine, Cause: fmt.Sprintf(cause, p.section.Line), Minor: p.misses == 1 && !p.lostAResult})
+		}
+	}
+	return problems
 }

@@ -129,6 +129,9 @@ func (m *Map) eventOf(record tape.Value) event {
 		record: record, id: m.get(record, idField).Text(), tool: m.get(record, toolField).Text(),
 		arguments: m.get(record, argumentsField), payload: m.get(record, resultField),
 	}
+	if m.paths[argumentsField] == nil {
+		e.traits = trace.Unrecorded
+	}
 	state := m.get(record, statusField)
 	status, named := field.StatusNamed(state.Str())
 	if code, isNumber := state.Float(); isNumber {

@@ -29,10 +29,10 @@ type Scope struct {
 	name     string
 }
 
-// HasOption reports whether any section within the scope lists an option.
-func (scope *Scope) HasOption(name string) bool {
-	return slices.ContainsFunc(scope.Sections, func(s *Section) bool { return s.HasOption(name) }) ||
-		slices.ContainsFunc(scope.Inner, func(inner *Scope) bool { return inner.HasOption(name) })
+// HasSection reports whether any section within the scope passes a test.
+func (scope *Scope) HasSection(passes func(*Section) bool) bool {
+	return slices.ContainsFunc(scope.Sections, passes) ||
+		slices.ContainsFunc(scope.Inner, func(inner *Scope) bool { return inner.HasSection(passes) })
 }
 
 // Section says what a value holds, if it passes When.

@@ -14,7 +14,7 @@ var Phoenix = &engine.Journal{
 	Summary:       "Phoenix span exports, and spans as OpenTelemetry's console exporter prints them",
 	HoldsMessages: true,
 	Claims: func(record tape.Value) bool {
-		return record.Has("context.span_id") || record.Get("context").First("span_id", "spanId").Exists() && record.Has("name")
+		return record.Has("context.span_id") || record.Get("context").First("span_id", "spanId").Exists() && record.First("name", "start_time", "startTime").Exists()
 	},
 	Open: func(h engine.Host) engine.JournalReader { return phoenixReader{newCollector(h, "phoenix")} },
 }
@@ -25,7 +25,7 @@ var Flat = &engine.Journal{
 	Summary:       "A list of spans, each with its trace_id, span_id, times and attributes",
 	HoldsMessages: true,
 	Claims: func(record tape.Value) bool {
-		return record.Get("attributes").Kind() == tape.Object && record.Has("name") &&
+		return record.Get("attributes").Kind() == tape.Object &&
 			record.First("span_id", "spanId").Exists() && record.First("start_time", "startTime").Exists()
 	},
 	Open: func(h engine.Host) engine.JournalReader { return phoenixReader{newCollector(h, "flat-spans")} },
