@@ -1,20 +1,26 @@
-// Package pretty lays out a payload for reading: JSON indented and coloured,
-// JSON inside strings unfolded, and base64 folded.
+// Package pretty lays out a log's text for reading: JSON indented and unfolded, Markdown rendered, edits as diffs,
+// code coloured, and base64 folded.
 package pretty
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+	"github.com/crosswire-tui/crosswire/ui/internal/syntax"
 )
 
 // Marked tags the spans of Options.Mark.
 const Marked = 1
 
 // Palette is the styles of a payload's parts.
-type Palette struct{ Key, String, Literal, Punctuation, Remark, Mark styled.Style }
+type Palette struct {
+	Key, String, Literal, Punctuation, Remark, Mark styled.Style
+	Keyword, Code, Rule, Added, Removed             styled.Style
+}
 
 // Range is some bytes of a text.
 type Range struct{ Start, End int }
@@ -29,6 +35,11 @@ type Options struct {
 	Verbatim bool
 	// Partial says that the text is only the start of a longer one.
 	Partial bool
+	// Brief is for a preview: an edit starts at its change.
+	Brief bool
+	// IsProse says that a text is Markdown, and Language that it is code. Either gives way to JSON.
+	IsProse  bool
+	Language *syntax.Language
 }
 
 // Rows lays out text, and reports whether all of it fitted in MaxRows.
@@ -38,6 +49,8 @@ func Rows(text string, o Options) (rows []styled.Line, whole bool) {
 		p.value(v, o.Mark, 0)
 	} else if inner := v.Unfold(); !o.Verbatim && v.Kind() == tape.String && inner.Kind() != tape.String {
 		p.value(v, o.Mark, 0)
+	} else if o.IsProse && !o.Verbatim {
+		p.prose(text, o.Mark, 0)
 	} else {
 		p.text(text, o.Mark, styled.Style{}, 0)
 	}
@@ -65,6 +78,15 @@ func (p *printer) flush() {
 
 func (p *printer) newLine(depth, hang int) {
 	p.flush()
+	p.line = nil
+	p.startLine(depth, hang)
+}
+
+// startLine is newLine, but leaves no empty row behind.
+func (p *printer) startLine(depth, hang int) {
+	if strings.TrimSpace(p.line.String()) != "" || p.line.Width() > min(2*depth, p.Width/2) {
+		p.flush()
+	}
 	indent := min(2*depth, p.Width/2)
 	p.line, p.hang = styled.Blank(indent), indent+hang
 }
@@ -85,6 +107,8 @@ func (r Range) from(offset int) Range { return Range{r.Start - offset, r.End - o
 
 func (p *printer) value(v tape.Value, mark Range, depth int) {
 	switch {
+	case v.Kind() == tape.Object && !p.Verbatim && isEdit(v):
+		p.edit(v, mark, depth)
 	case v.Kind() == tape.Object:
 		p.object(v, mark, depth)
 	case v.Kind() == tape.Array:
@@ -100,6 +124,8 @@ func (p *printer) value(v tape.Value, mark Range, depth int) {
 
 func (p *printer) object(v tape.Value, mark Range, depth int) {
 	p.punctuate("{")
+	outer := p.Language
+	defer func() { p.Language = outer }()
 	end := v.Offset() // of the previous member
 	for key, member := range v.Members() {
 		if p.full {
@@ -115,6 +141,7 @@ func (p *printer) object(v tape.Value, mark Range, depth int) {
 		}
 		p.add(`"`+key+`"`, inKey, p.Palette.Key)
 		p.punctuate(": ")
+		p.Language = cmp.Or(languageOf(v, key), outer)
 		p.value(member, mark, depth+1)
 		end = member.Offset() + len(member.Raw())
 	}
@@ -171,7 +198,14 @@ func (p *printer) quoted(v tape.Value, mark Range, depth int) {
 	p.punctuate(`"`)
 }
 
+// text writes lines as Markdown if they look like it, and otherwise as they are, with code and patches coloured.
 func (p *printer) text(text string, mark Range, style styled.Style, depth int) {
+	isLong := strings.Count(head(text), "\n") > 1
+	code := colourer{lexer: syntax.Lexer{Language: p.Language}, numbered: isLong && numbering().MatchString(head(text))}
+	if isLong && p.Language == nil && !p.Verbatim && !code.numbered && looksLikeMarkdown(text) {
+		p.prose(text, mark, depth)
+		return
+	}
 	first := true
 	for line := range strings.Lines(text) {
 		if p.full {
@@ -181,28 +215,73 @@ func (p *printer) text(text string, mark Range, style styled.Style, depth int) {
 			p.newLine(depth, 0)
 		}
 		// A wrapped line hangs under its own indentation.
-		p.hang = max(p.hang, min(2*depth, p.Width/2)+len(line)-len(strings.TrimLeft(line, " ")))
-		p.foldBase64(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), mark, style)
+		p.hang = max(p.hang, min(2*depth, p.Width/2)+indentOf(line))
+		marks, base := code.marks(withoutBreak(line), p.Palette), style
+		if code.inPatch || p.Language != nil {
+			base = styled.Style{}
+		}
+		if code.inPatch {
+			p.hang = max(p.hang, min(2*depth, p.Width/2)+1+indentOf(line[1:]))
+		}
+		p.paint(withoutBreak(line), marks, mark, base)
 		first, mark = false, mark.from(len(line))
 	}
 }
 
-func (p *printer) foldBase64(line string, mark Range, style styled.Style) {
+func indentOf(line string) int {
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(plain.Text(indent))
+}
+
+func withoutBreak(line string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+}
+
+func (p *printer) prose(text string, mark Range, depth int) {
+	marks := append(p.base64Marks(text), p.highlight(mark))
+	first := true
+	for row := range (Prose{Text: text, Marks: marks, Palette: p.Palette, Width: p.Width - min(2*depth, p.Width/2)}).Rows() {
+		if !first {
+			p.newLine(depth, 0)
+		}
+		if p.full {
+			return
+		}
+		p.line, first = append(p.line, row...), false
+	}
+}
+
+func (p *printer) highlight(mark Range) Mark {
+	return Mark{Range: mark, Style: p.Palette.Mark, Tag: Marked}
+}
+
+// paint writes a line with its marks, its base64 folded, and the marked part highlighted.
+func (p *printer) paint(line string, marks []Mark, mark Range, style styled.Style) {
+	brush := painter{text: line, base: style, waiting: marks}
+	brush.add(append(p.base64Marks(line), p.highlight(mark))...)
+	p.line = brush.paint(p.line, Range{0, len(line)})
+}
+
+func (p *printer) base64Marks(text string) (marks []Mark) {
 	const shown = 12
-	for !p.Verbatim {
-		run, found := findBase64(line)
+	for at := 0; !p.Verbatim; {
+		run, found := findBase64(text[at:])
 		if !found {
 			break
 		}
-		p.add(line[:run.Start+shown], mark, style)
+		run = run.from(-at)
 		size := Size(run.End - run.Start)
-		if p.Partial && run.End == len(line) {
+		if p.Partial && run.End == len(text) {
 			size = "at least " + size
 		}
-		p.line = p.line.Add("… ("+size+" of base64)", p.Palette.Remark)
-		line, mark = line[run.End:], mark.from(run.End)
+		marks = append(marks, Mark{Range: Range{run.Start + shown, run.End}, Style: p.Palette.Remark, Open: "… (" + size + " of base64)", hidden: true})
+		at = run.End
 	}
-	p.add(line, mark, style)
+	return marks
+}
+
+func isBase64(c byte) bool {
+	return 'A' <= c && c <= 'Z' || 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '+' || c == '/' || c == '='
 }
 
 // findBase64 finds the first run of base64 that is too long to be a word, a path or an ID.
@@ -210,13 +289,9 @@ func findBase64(text string) (Range, bool) {
 	const long = 200
 	start, hasUpper := 0, false
 	for i := 0; i <= len(text); i++ {
-		if i < len(text) {
-			c := text[i]
-			upper := 'A' <= c && c <= 'Z'
-			if upper || 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '+' || c == '/' || c == '=' {
-				hasUpper = hasUpper || upper
-				continue
-			}
+		if i < len(text) && isBase64(text[i]) {
+			hasUpper = hasUpper || 'A' <= text[i] && text[i] <= 'Z'
+			continue
 		}
 		if i-start >= long && hasUpper {
 			return Range{start, i}, true

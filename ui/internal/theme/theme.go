@@ -32,22 +32,22 @@ type Gloss struct{ Plain, Dim, Rule, Strong, Accent, Good, Warning lipgloss.Styl
 
 // palette is the colours of a theme. An empty one is the terminal's own.
 type palette struct {
-	dim, rule, accent, good, warning, bad, selected, wrong, bar, text, literal lipgloss.Color
+	dim, rule, accent, good, warning, bad, selected, wrong, bar, text, literal, keyword, code lipgloss.Color
 	// calls holds no red or green, which stand for failure and success.
 	calls []lipgloss.Color
 }
 
 var (
 	darkPalette = palette{
-		dim: "245", rule: "239", accent: "111", good: "114", warning: "221", bad: "203", selected: "237", wrong: "52", bar: "235", text: "151", literal: "216",
+		dim: "245", rule: "239", accent: "111", good: "114", warning: "221", bad: "203", selected: "237", wrong: "52", bar: "235", text: "151", literal: "216", keyword: "176", code: "180",
 		calls: []lipgloss.Color{"81", "215", "177", "79", "218", "147"},
 	}
 	lightPalette = palette{
-		dim: "242", rule: "250", accent: "25", good: "28", warning: "130", bad: "160", selected: "254", wrong: "224", bar: "255", text: "22", literal: "130",
+		dim: "242", rule: "250", accent: "25", good: "28", warning: "130", bad: "160", selected: "254", wrong: "224", bar: "255", text: "22", literal: "130", keyword: "90", code: "95",
 		calls: []lipgloss.Color{"26", "166", "91", "30", "162", "94"},
 	}
 	// basicPalette is for terminals with sixteen colours, which suit their own background.
-	basicPalette = palette{accent: "6", good: "2", warning: "3", bad: "1", text: "2", literal: "3", calls: []lipgloss.Color{"6", "3", "5", "12"}}
+	basicPalette = palette{accent: "6", good: "2", warning: "3", bad: "1", text: "2", literal: "3", keyword: "5", code: "3", calls: []lipgloss.Color{"6", "3", "5", "12"}}
 )
 
 // Detect is the theme of a name, as far as the terminal can show it.
@@ -104,6 +104,7 @@ func newTheme(p palette, ascii bool) *Theme {
 	}
 	t.Payload = pretty.Palette{
 		Key: t.Accent, String: of(fg(p.text)), Literal: of(fg(p.literal)), Punctuation: t.Dim, Remark: of(g.Dim.Italic(true)), Mark: t.Match,
+		Keyword: of(fg(p.keyword)), Code: of(fg(p.code)), Rule: t.Rule, Added: t.Good, Removed: t.Bad,
 	}
 	for _, c := range p.calls {
 		t.calls = append(t.calls, of(fg(c)))

@@ -106,9 +106,7 @@ func (p *answerPane) lay(width int) {
 	if p.turn == nil || width == 0 {
 		return
 	}
-	for _, line := range prose.Lines(p.Theme, p.Trace.Head(p.turn.Text, p.reach), p.values, styled.Style{}) {
-		p.rows = slices.AppendSeq(p.rows, line.Wrap(width-theme.MarginWidth-1, prose.Hang(line)))
-	}
+	p.rows = slices.Collect(prose.Rows(p.Theme, p.Trace.Head(p.turn.Text, p.reach), p.values, styled.Style{}, width-theme.MarginWidth-1))
 	if p.turn.Text.Size() > p.reach && !p.hasMore() {
 		p.rows = append(p.rows, p.TooLong())
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -13,7 +14,9 @@ import (
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/prose"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
 	"github.com/crosswire-tui/crosswire/ui/internal/pretty"
+	"github.com/crosswire-tui/crosswire/ui/internal/said"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+	"github.com/crosswire-tui/crosswire/ui/internal/syntax"
 	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
 
@@ -44,6 +47,10 @@ type part struct {
 	mark  pretty.Range
 	words string
 	raw   bool
+	// isProse is set for a message, and mayHaveMarkup for one that the model did not write.
+	isProse, mayHaveMarkup bool
+	// arguments is the call's, for a result that may be the file that they name.
+	arguments trace.Span
 }
 
 // partsOf gives the texts of the selection: one or two, or the log's records that hold them.
@@ -59,11 +66,11 @@ func partsOf(on pane.Selection, raw bool) []part {
 	case call != nil:
 		parts = append(parts, part{title: "result", absent: "no result: " + call.Status().String()})
 	case !on.Turn.Reasoning.IsEmpty() && !raw:
-		parts = append(parts, part{title: "reasoning", span: on.Turn.Reasoning, place: on.Turn.Place})
+		parts = append(parts, part{title: "reasoning", span: on.Turn.Reasoning, place: on.Turn.Place, isProse: true})
 	}
 	onlyReasons := len(parts) > 0 && on.Turn.Text.IsEmpty()
 	if call == nil && result == nil && !onlyReasons {
-		parts = append(parts, part{title: "text", span: on.Turn.Text, place: on.Turn.Place})
+		parts = append(parts, part{title: "text", span: on.Turn.Text, place: on.Turn.Place, isProse: true, mayHaveMarkup: on.Turn.Role != trace.Assistant})
 	}
 	for i := range parts {
 		p := &parts[i]
@@ -77,6 +84,9 @@ func partsOf(on pane.Selection, raw bool) []part {
 
 func resultPart(result *trace.Result, holding *prose.Value) part {
 	p := part{title: "result", span: result.Payload, place: result.Place}
+	if result.Call != nil && result.Status == trace.OK {
+		p.arguments = result.Call.Arguments
+	}
 	if holding != nil {
 		p.mark, p.words = pretty.Range{Start: holding.Found.Start, End: holding.Found.End}, holding.Text
 	}
@@ -133,13 +143,38 @@ func (t *texts) layDocument(p part, width, maxRows int) []styled.Line {
 	}
 	text, mark := t.textAround(p, limit)
 	partial := p.span.Size() > limit
-	rows, whole := pretty.Rows(text, pretty.Options{
+	options := pretty.Options{
 		Palette: t.Theme.Payload, Width: width, MaxRows: maxRows, Mark: mark, Verbatim: p.raw, Partial: partial,
-	})
+		Brief: maxRows < allRows, IsProse: p.isProse, Language: t.languageOf(p, text),
+	}
+	var rows []styled.Line
+	if readable := readableForm(p, text); readable != text {
+		rows, _ = pretty.Rows(readable, pretty.Options{Palette: options.Palette, Width: width, MaxRows: maxRows, IsProse: true})
+		rows = append(rows, nil, styled.Text("with the agent's markup:", t.Theme.Payload.Remark).Cut(width))
+		options.MaxRows = max(0, maxRows-len(rows))
+	}
+	logged, whole := pretty.Rows(text, options)
+	rows = append(rows, logged...)
 	if !whole || partial {
 		rows = append(rows, rest)
 	}
 	return rows
+}
+
+func readableForm(p part, text string) string {
+	if p.mayHaveMarkup {
+		text, _ = said.Readable(text)
+	}
+	return text
+}
+
+// languageOf is the language of a result that shows a file. A line or two only say how the call went.
+func (t *texts) languageOf(p part, text string) *syntax.Language {
+	const longest = 64 << 10
+	if p.arguments.IsEmpty() || p.arguments.Size() > longest || strings.Count(text, "\n")+strings.Count(text, `\n`) < 3 {
+		return nil
+	}
+	return pretty.LanguageRead(t.Trace.Text(p.arguments))
 }
 
 const (

@@ -3,13 +3,13 @@ package prose
 
 import (
 	"cmp"
-	"regexp"
+	"iter"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/ui/internal/pretty"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
@@ -81,31 +81,10 @@ func joinRanges(origins []analyze.Origin) []analyze.Origin {
 	return joined
 }
 
-// mark is a style on a part of a text.
-type mark struct {
-	start, end  int
-	style       styled.Style
-	open, close string // written around the part
-	hidden      bool
-	// tag is a value's index plus one. The rest of a wrong sentence has its first value's, negated.
-	tag int
-}
-
-var (
-	emphasis = regexp.MustCompile(`\*\*[^*\s][^*\n]*\*\*`)
-	// A single # is left alone: in code it starts a comment.
-	headline = regexp.MustCompile(`(?m)^(#{2,6} ).+`)
-)
-
-func marksOf(look *theme.Theme, text string, values []Value) []mark {
-	var marks []mark
-	for _, at := range emphasis.FindAllStringIndex(text, -1) {
-		marks = append(marks, mark{start: at[0], end: at[1], style: look.Strong},
-			mark{start: at[0], end: at[0] + 2, hidden: true}, mark{start: at[1] - 2, end: at[1], hidden: true})
-	}
-	for _, at := range headline.FindAllStringSubmatchIndex(text, -1) {
-		marks = append(marks, mark{start: at[0], end: at[1], style: look.Strong}, mark{start: at[2], end: at[3], hidden: true})
-	}
+// marksOf marks the values and wrong sentences. A value's tag is its index plus one, and
+// the rest of a wrong sentence has its first value's, negated.
+func marksOf(look *theme.Theme, text string, values []Value) []pretty.Mark {
+	var marks []pretty.Mark
 	marked := map[*analyze.Finding]bool{}
 	for i, v := range values {
 		if v.Start >= len(text) {
@@ -113,63 +92,20 @@ func marksOf(look *theme.Theme, text string, values []Value) []mark {
 		}
 		if f := v.Finding; f != nil && !marked[f] {
 			marked[f] = true
-			marks = append(marks, mark{start: f.Sentence.Start, end: f.Sentence.End, style: look.Wrong, tag: -(i + 1)})
+			marks = append(marks, pretty.Mark{Range: pretty.Range{Start: f.Sentence.Start, End: f.Sentence.End}, Style: look.Wrong, Tag: -(i + 1)})
 		}
 		if !v.Bare {
-			marks = append(marks, mark{v.Start, v.End, look.Call(v.Source).Bold(), "[", "]" + look.Footnote(v.Source), false, i + 1})
+			marks = append(marks, pretty.Mark{
+				Range: pretty.Range{Start: v.Start, End: v.End}, Style: look.Call(v.Source).Bold(), Tag: i + 1, Open: "[", Close: "]" + look.Footnote(v.Source),
+			})
 		}
 	}
-	marks = slices.DeleteFunc(marks, func(m mark) bool { return m.start < 0 || m.start >= m.end || m.end > len(text) })
-	slices.SortStableFunc(marks, func(a, b mark) int { return a.start - b.start })
-	return marks
+	return slices.DeleteFunc(marks, func(m pretty.Mark) bool { return m.Start < 0 || m.Start >= m.End || m.End > len(text) })
 }
 
-// Lines splits a text into its lines, with its values marked and Markdown's bold and headings applied.
-func Lines(look *theme.Theme, text string, values []Value, base styled.Style) []styled.Line {
-	lines, waiting := []styled.Line{nil}, marksOf(look, text, values)
-	var active []mark
-	for at := 0; at < len(text); {
-		for len(waiting) > 0 && waiting[0].start == at {
-			active, waiting = append(active, waiting[0]), waiting[1:]
-		}
-		end := len(text)
-		if len(waiting) > 0 {
-			end = waiting[0].start
-		}
-		for _, m := range active {
-			end = min(end, m.end)
-		}
-		piece, style, tag := merge(active, text, at, end)
-		for i, part := range strings.Split(piece, "\n") {
-			if i > 0 {
-				lines = append(lines, nil)
-			}
-			last := &lines[len(lines)-1]
-			*last = last.AddTagged(strings.TrimSuffix(part, "\r"), base.With(style), tag)
-		}
-		at, active = end, slices.DeleteFunc(active, func(m mark) bool { return m.end == end })
-	}
-	return lines
-}
-
-// merge applies marks to a piece of text that they all cover.
-func merge(marks []mark, text string, start, end int) (piece string, style styled.Style, tag int) {
-	if !slices.ContainsFunc(marks, func(m mark) bool { return m.hidden }) {
-		piece = text[start:end]
-	}
-	for _, m := range marks {
-		if m.start == start {
-			piece = m.open + piece
-		}
-		if m.end == end {
-			piece += m.close
-		}
-		style = style.With(m.style)
-		if tag == 0 || m.tag > 0 {
-			tag = m.tag
-		}
-	}
-	return piece, style, tag
+// Rows yields a text in rows no wider than width, with its Markdown rendered and its values marked.
+func Rows(look *theme.Theme, text string, values []Value, base styled.Style, width int) iter.Seq[styled.Line] {
+	return pretty.Prose{Text: text, Marks: marksOf(look, text, values), Palette: look.Payload, Base: base, Width: width}.Rows()
 }
 
 // IndexOfTag is the index of the value that a span's tag stands for, or -1.
@@ -190,10 +126,3 @@ func FindingIn(row styled.Line, values []Value, preferred *analyze.Finding) *ana
 	}
 	return first
 }
-
-// Hang is the indent for a line's later rows: under the text of a list item.
-func Hang(line styled.Line) int {
-	return len(listMarker.FindString(line.String()))
-}
-
-var listMarker = regexp.MustCompile(`^ *(?:[-*+] |\d+\. )?`)

@@ -131,15 +131,13 @@ func (b *block) wrap(text string, style styled.Style, limit int) []styled.Line {
 		text = plain.Line(text)
 	}
 	var rows []styled.Line
-	for _, line := range prose.Lines(b.Theme, text, b.values, style) {
-		if strings.TrimSpace(line.String()) == "" {
+	for row := range prose.Rows(b.Theme, text, b.values, style, b.textWidth()) {
+		if strings.TrimSpace(row.String()) == "" {
 			continue
 		}
-		for row := range line.Wrap(b.textWidth(), prose.Hang(line)) {
-			rows = append(rows, row)
-			if len(rows) > limit && len(b.values) == 0 {
-				return rows
-			}
+		rows = append(rows, row)
+		if len(rows) > limit && len(b.values) == 0 {
+			break
 		}
 	}
 	return rows
