@@ -16,12 +16,16 @@ type Report struct {
 	Totals digest.Totals `json:"summary"`
 	// Flagged counts the traces with an error or a warning.
 	Flagged int          `json:"flagged_traces"`
+	Failed  int          `json:"traces_with_failures"`
 	Usage   digest.Usage `json:"usage,omitzero"`
 	Spent   digest.Spent `json:"spent_ms,omitzero"`
 	First   time.Time    `json:"first,omitzero"`
 	Last    time.Time    `json:"last,omitzero"`
 	Causes  []Cause      `json:"causes"` // the most widespread first
-	Tools   []Tool       `json:"tools"`  // the most called first
+	// Failures are the failed calls by tool and error, and Slowdowns the tools whose latency stepped up. Neither are findings.
+	Failures  []Cause `json:"failures"`
+	Slowdowns []Cause `json:"slowdowns"`
+	Tools     []Tool  `json:"tools"` // the most called first
 }
 
 // Cause is the findings that share a rule, a tool and a pattern.
@@ -41,6 +45,9 @@ type Cause struct {
 	// Timeline counts its traces in equal parts of the time from the report's First to its Last.
 	Timeline []int     `json:"timeline,omitempty"`
 	Examples []Example `json:"examples"`
+	Shared   *Shared   `json:"shared,omitempty"`
+	// Runs is all of its traces, the earliest first, if the tally lists them.
+	Runs []Run `json:"runs,omitempty"`
 }
 
 // Example is one finding of a cause.
@@ -54,6 +61,24 @@ type Example struct {
 	Fix     string    `json:"fix,omitempty"`
 }
 
+// Run is where a trace shows a cause.
+type Run struct {
+	Source string    `json:"source"`
+	Line   int       `json:"line"`
+	ID     string    `json:"id,omitempty"`
+	Time   time.Time `json:"time,omitzero"`
+}
+
+func (r Run) compare(other Run) int {
+	return cmp.Or(r.Time.Compare(other.Time), strings.Compare(r.Source, other.Source), r.Line-other.Line, strings.Compare(r.ID, other.ID))
+}
+
+func (e Example) run() Run { return Run{e.Source, e.Line, e.ID, e.Time} }
+
+func (e Example) compare(other Example) int {
+	return cmp.Or(e.run().compare(other.run()), strings.Compare(e.Message, other.Message))
+}
+
 // needsSiblings takes a name, as that is all that a saved report has of its rule.
 func needsSiblings(name string) bool {
 	return slices.ContainsFunc(analyze.Rules(), func(rule *analyze.Rule) bool { return rule.Name == name && rule.NeedsSiblings })
@@ -61,21 +86,57 @@ func needsSiblings(name string) bool {
 
 // Report sums the tally up.
 func (t *Tally) Report() Report {
-	r := Report{Totals: t.totals, Flagged: t.flagged, Usage: t.usage, Spent: t.spent, First: t.period.first, Last: t.period.last, Causes: []Cause{}, Tools: []Tool{}}
+	r := Report{
+		Totals: t.totals, Flagged: t.flagged, Failed: t.failed, Usage: t.usage, Spent: t.spent, First: t.period.first, Last: t.period.last,
+		Failures: []Cause{}, Slowdowns: []Cause{}, Tools: []Tool{},
+	}
 	for name, tool := range t.tools {
 		r.Tools = append(r.Tools, tool.report(name))
+		if slowdown, found := t.slowdown(name, tool); found {
+			r.Slowdowns = append(r.Slowdowns, slowdown)
+		}
 	}
 	slices.SortFunc(r.Tools, func(a, b Tool) int { return cmp.Or(b.Calls-a.Calls, strings.Compare(a.Name, b.Name)) })
-	var causes []Cause
+	strata := strataOf(t.times)
 	for key, c := range t.causes {
-		causes = append(causes, Cause{
-			Key: key, Severity: c.severity, Traces: c.traces, Eligible: t.eligible(key, c.traces), Findings: c.findings, Reordered: c.reordered,
-			First: c.period.first, Last: c.period.last, Timeline: t.timeline(c), Examples: slices.Clone(c.examples), Also: slices.Clone(c.consequences),
-		})
+		cause := t.cause(key, c)
+		cause.Shared = t.sharedBy(key, strata)
+		if key.Rule == FailingTool {
+			r.Failures = append(r.Failures, cause)
+		} else {
+			r.Causes = append(r.Causes, cause)
+		}
 	}
-	slices.SortFunc(causes, func(a, b Cause) int {
-		return cmp.Or(b.Traces-a.Traces, int(b.Severity)-int(a.Severity), a.compare(b.Key))
-	})
+	for _, causes := range [][]Cause{r.Causes, r.Failures, r.Slowdowns} {
+		slices.SortFunc(causes, Cause.compare)
+	}
+	r.Causes = t.joined(r.Causes)
+	return r
+}
+
+// All lists the causes, the failures and the slowdowns together, the most widespread first.
+func (r Report) All() []Cause {
+	return slices.SortedFunc(slices.Values(slices.Concat(r.Causes, r.Failures, r.Slowdowns)), Cause.compare)
+}
+
+func (c Cause) compare(other Cause) int {
+	return cmp.Or(other.Traces-c.Traces, int(other.Severity)-int(c.Severity), c.Key.compare(other.Key))
+}
+
+// IsFinding is false for failures and slowdowns.
+func (k Key) IsFinding() bool { return k.Rule != FailingTool && k.Rule != SlowTool }
+
+func (t *Tally) cause(key Key, c *causeTally) Cause {
+	return Cause{
+		Key: key, Severity: c.severity, Traces: c.traces, Eligible: t.eligible(key, c.traces), Findings: c.findings, Reordered: c.reordered,
+		First: c.period.first, Last: c.period.last, Timeline: t.timeline(c), Examples: slices.Clone(c.examples), Also: slices.Clone(c.consequences),
+		Runs: slices.SortedFunc(slices.Values(c.runs), Run.compare),
+	}
+}
+
+// joined makes one of the causes that the same traces show for the same tool.
+func (t *Tally) joined(causes []Cause) []Cause {
+	joined := []Cause{}
 	type company struct {
 		fingerprint uint64
 		tool        string
@@ -84,12 +145,12 @@ func (t *Tally) Report() Report {
 	for _, cause := range causes {
 		same := company{t.causes[cause.Key].fingerprint, cause.Tool}
 		if at, known := listed[same]; known {
-			r.Causes[at].Also = slices.Concat(r.Causes[at].Also, []Key{cause.Key}, cause.Also)
+			joined[at].Also = slices.Concat(joined[at].Also, []Key{cause.Key}, cause.Also)
 		} else {
-			listed[same], r.Causes = len(r.Causes), append(r.Causes, cause)
+			listed[same], joined = len(joined), append(joined, cause)
 		}
 	}
-	return r
+	return joined
 }
 
 func (t *Tally) eligible(key Key, shown int) int {

@@ -28,13 +28,18 @@ func (k Key) compare(other Key) int {
 
 // Tally counts traces. The zero Tally is empty.
 type Tally struct {
-	totals  digest.Totals
-	flagged int
-	usage   digest.Usage
-	spent   digest.Spent
-	period  period
-	causes  map[Key]*causeTally
-	tools   map[string]*toolTally
+	// ListsRuns has each cause name all of its traces, which takes memory for each.
+	ListsRuns bool
+
+	totals          digest.Totals
+	flagged, failed int
+	usage           digest.Usage
+	spent           digest.Spent
+	period          period
+	times           series[count]
+	causes          map[Key]*causeTally
+	tools           map[string]*toolTally
+	labels          labelTallies
 }
 
 type causeTally struct {
@@ -44,7 +49,9 @@ type causeTally struct {
 	fingerprint uint64
 	period      period
 	minutes     map[int64]int // traces, by when they showed it
+	times       series[count] // traces, by when they began
 	examples    []Example
+	runs        []Run
 	// consequences are the breaches of contracts that followed from it.
 	consequences []Key
 }
@@ -77,7 +84,8 @@ func entry[K ~string | Key, V any](table *map[K]*V, key K) *V {
 }
 
 // Add counts a trace, whose calls come apart from it so that they need not be held. Notes are no causes.
-func (t *Tally) Add(d *digest.Trace, calls iter.Seq[digest.Call]) {
+// It returns the keys of the causes and failures that the trace shows.
+func (t *Tally) Add(d *digest.Trace, calls iter.Seq[digest.Call]) []Key {
 	totals := d.Totals()
 	totals.Notes = 0
 	t.totals.Add(totals)
@@ -86,31 +94,71 @@ func (t *Tally) Add(d *digest.Trace, calls iter.Seq[digest.Call]) {
 		t.spent.Add(d.Spent)
 	}
 	t.period.add(d.Time)
-	t.addCalls(calls)
-	var seen []Key
+	t.times.add(d.Time, 1)
+	one := adding{Tally: t, trace: d}
+	one.addFindings()
+	ofFindings := len(one.shown)
+	one.addCalls(calls)
+	t.flagged += min(1, ofFindings)
+	t.failed += min(1, len(one.shown)-ofFindings)
+	t.labels.add(d, one.shown)
+	return one.shown
+}
+
+// adding is one trace on its way into a tally.
+type adding struct {
+	*Tally
+	trace *digest.Trace
+	shown []Key
+	seen  map[Key]bool
+}
+
+func (a *adding) addFindings() {
+	d := a.trace
 	for _, f := range d.Findings {
 		if f.Severity == digest.Note {
 			continue
 		}
 		key := Key{f.Rule, f.Tool, f.Pattern}
 		if root, follows := rootOf(d, f); follows {
-			entry(&t.causes, root).addConsequences(key)
+			entry(&a.causes, root).addConsequences(key)
 			continue
 		}
-		cause := entry(&t.causes, key)
-		cause.severity = f.Severity
-		if cause.findings++; f.Reordered {
+		cause := a.addCase(key, f.Severity, Example{cmp.Or(f.Source, d.Source), f.Line, d.ID, cmp.Or(f.Time, d.Time), f.Message, f.Cause, f.Fix})
+		if f.Reordered {
 			cause.reordered++
 		}
-		if !slices.Contains(seen, key) {
-			seen = append(seen, key)
-			cause.addTrace(d, f)
-			t.period.merge(cause.period)
-		}
 	}
-	if seen != nil {
-		t.flagged++
+}
+
+// addCase counts a finding or a failed call. The trace's first of each cause is its example.
+func (a *adding) addCase(key Key, severity digest.Severity, e Example) *causeTally {
+	c, d := entry(&a.causes, key), a.trace
+	c.severity = severity
+	c.findings++
+	if a.seen[key] {
+		return c
 	}
+	if a.seen == nil {
+		a.seen = map[Key]bool{}
+	}
+	a.seen[key] = true
+	a.shown = append(a.shown, key)
+	hash := fnv.New64a()
+	hash.Write([]byte(d.Source + "\x00" + strconv.Itoa(d.Line) + "\x00" + d.ID))
+	c.fingerprint += hash.Sum64()
+	c.traces++
+	c.times.add(d.Time, 1)
+	c.period.add(e.Time)
+	a.period.add(e.Time)
+	if !e.Time.IsZero() {
+		c.addMinute(e.Time.Unix()/60, 1)
+	}
+	c.addExamples(e)
+	if a.ListsRuns {
+		c.runs = append(c.runs, e.run())
+	}
+	return c
 }
 
 // rootOf finds the missing result that a finding follows from, unless that was filtered out.
@@ -132,20 +180,6 @@ func (c *causeTally) addConsequences(more ...Key) {
 	c.consequences = slices.Compact(c.consequences)
 }
 
-func (c *causeTally) addTrace(d *digest.Trace, f digest.Finding) {
-	hash := fnv.New64a()
-	hash.Write([]byte(d.Source + "\x00" + strconv.Itoa(d.Line) + "\x00" + d.ID))
-	c.traces, c.fingerprint = c.traces+1, c.fingerprint+hash.Sum64()
-	at := f.Time
-	if at.IsZero() {
-		at = d.Time
-	}
-	if c.period.add(at); !at.IsZero() {
-		c.addMinute(at.Unix()/60, 1)
-	}
-	c.addExamples(Example{cmp.Or(f.Source, d.Source), f.Line, d.ID, at, f.Message, f.Cause, f.Fix})
-}
-
 func (c *causeTally) addMinute(minute int64, traces int) {
 	if c.minutes == nil {
 		c.minutes = map[int64]int{}
@@ -157,9 +191,7 @@ func (c *causeTally) addMinute(minute int64, traces int) {
 func (c *causeTally) addExamples(more ...Example) {
 	const kept = 3
 	c.examples = append(c.examples, more...)
-	slices.SortFunc(c.examples, func(a, b Example) int {
-		return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.Source, b.Source), a.Line-b.Line, strings.Compare(a.Message, b.Message))
-	})
+	slices.SortFunc(c.examples, Example.compare)
 	c.examples = c.examples[:min(len(c.examples), kept)]
 }
 
@@ -167,6 +199,9 @@ func (c *causeTally) addExamples(more ...Example) {
 func (t *Tally) Merge(other *Tally) {
 	t.totals.Add(other.totals)
 	t.flagged += other.flagged
+	t.failed += other.failed
+	t.times.merge(other.times)
+	t.labels.merge(other.labels)
 	t.usage.Add(other.usage)
 	t.spent.Add(other.spent)
 	t.period.merge(other.period)
@@ -175,6 +210,8 @@ func (t *Tally) Merge(other *Tally) {
 		c.severity, c.fingerprint = theirs.severity, c.fingerprint+theirs.fingerprint
 		c.traces, c.findings, c.reordered = c.traces+theirs.traces, c.findings+theirs.findings, c.reordered+theirs.reordered
 		c.period.merge(theirs.period)
+		c.times.merge(theirs.times)
+		c.runs = append(c.runs, theirs.runs...)
 		c.addExamples(theirs.examples...)
 		c.addConsequences(theirs.consequences...)
 		for minute, traces := range theirs.minutes {

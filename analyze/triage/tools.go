@@ -1,10 +1,12 @@
 package triage
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -31,6 +33,8 @@ type toolTally struct {
 	Tool
 	traces, fanOuts int             // the traces that call it, and that call it more than once
 	latencies       map[float64]int // by rounded milliseconds
+	samples         series[samples]
+	sampled         []Run // if the tally lists runs
 }
 
 // batchTally is the batch being counted.
@@ -40,13 +44,22 @@ type batchTally struct {
 	tools                    []*toolTally
 }
 
-func (t *Tally) addCalls(calls iter.Seq[digest.Call]) {
-	inTrace := map[*toolTally]int{}
+// toolUse is how one trace has used a tool.
+type toolUse struct {
+	calls   int
+	sampled time.Time // the latest sample's
+}
+
+func (a *adding) addCalls(calls iter.Seq[digest.Call]) {
+	inTrace := map[*toolTally]toolUse{}
 	var batch batchTally
 	for call := range calls {
-		tool := entry(&t.tools, call.Tool)
-		inTrace[tool]++
+		tool := entry(&a.tools, call.Tool)
 		tool.add(call)
+		inTrace[tool] = toolUse{inTrace[tool].calls + 1, a.sample(tool, call, inTrace[tool].sampled)}
+		if call.HasFailed() {
+			a.addCase(FailureKey(call), digest.Warning, failureExample(a.trace, call))
+		}
 		if call.Batch != batch.number {
 			batch.close()
 			batch = batchTally{number: call.Batch, tools: batch.tools[:0]}
@@ -59,11 +72,27 @@ func (t *Tally) addCalls(calls iter.Seq[digest.Call]) {
 		}
 	}
 	batch.close()
-	for tool, count := range inTrace {
-		if tool.traces++; count > 1 {
+	for tool, use := range inTrace {
+		tool.traces++
+		if use.calls > 1 {
 			tool.fanOuts++
 		}
 	}
+}
+
+// sample takes a successful call's latency, unless the trace gave one less than a minute before. It returns the latest sample's time.
+func (a *adding) sample(tool *toolTally, call digest.Call, latest time.Time) time.Time {
+	at := cmp.Or(call.Time, a.trace.Time)
+	if call.LatencyMS == nil || call.AtMost || !call.Status.Is(trace.OK) || at.Sub(latest) < time.Minute {
+		return latest
+	}
+	s := sampleOf(a.trace, call, latest.IsZero())
+	tool.samples.add(at, s)
+	a.period.add(at)
+	if a.ListsRuns && latest.IsZero() {
+		tool.sampled = append(tool.sampled, s.slowest.run())
+	}
+	return at
 }
 
 func (b *batchTally) close() {
@@ -112,6 +141,8 @@ func (t *toolTally) merge(other *toolTally) {
 	t.Calls, t.Errors, t.Unanswered = t.Calls+other.Calls, t.Errors+other.Errors, t.Unanswered+other.Unanswered
 	t.Batches, t.OutOfOrder = t.Batches+other.Batches, t.OutOfOrder+other.OutOfOrder
 	t.traces, t.fanOuts, t.Max = t.traces+other.traces, t.fanOuts+other.fanOuts, max(t.Max, other.Max)
+	t.samples.merge(other.samples)
+	t.sampled = append(t.sampled, other.sampled...)
 	for milliseconds, calls := range other.latencies {
 		t.addLatency(milliseconds, calls)
 	}

@@ -21,9 +21,14 @@ type Trace struct {
 	Subagent bool      `json:"subagent,omitempty"`
 	Usage    Usage     `json:"usage,omitzero"`
 	Spent    Spent     `json:"spent_ms,omitzero"`
-	Calls    []Call    `json:"calls"`
-	Findings []Finding `json:"findings"`
-	Judged   Judged    `json:"judged"`
+	// Labels are the log's own facts about the run, such as its model, version or tenant.
+	Labels   map[string]string `json:"labels,omitempty"`
+	Calls    []Call            `json:"calls"`
+	Findings []Finding         `json:"findings"`
+	Judged   Judged            `json:"judged"`
+	// NotLogs and Unreadable are of the check that wrote this line: the files that it skipped, and how many inputs it could not judge.
+	NotLogs    []string `json:"not_logs,omitempty"`
+	Unreadable int      `json:"unreadable,omitempty"`
 }
 
 // Usage is trace.Usage.
@@ -58,18 +63,24 @@ func (s *Spent) Add(other Spent) {
 
 // Call is one call. What the log does not tell is nil.
 type Call struct {
-	ID        *string  `json:"id"`
-	Tool      string   `json:"tool"`
-	Issued    int      `json:"issued"`
-	Completed *int     `json:"completed"`
-	Status    Status   `json:"status"`
-	LatencyMS *float64 `json:"latency_ms"`
-	Observed  bool     `json:"latency_observed,omitempty"` // from arrival in a live log
-	AtMost    bool     `json:"latency_at_most,omitempty"`  // it is only its batch's
-	Batch     int      `json:"batch"`                      // from 1
-	Source    string   `json:"source,omitempty"`           // as in a Finding
-	Line      int      `json:"line"`
+	ID        *string   `json:"id"`
+	Tool      string    `json:"tool"`
+	Issued    int       `json:"issued"`
+	Completed *int      `json:"completed"`
+	Status    Status    `json:"status"`
+	LatencyMS *float64  `json:"latency_ms"`
+	Observed  bool      `json:"latency_observed,omitempty"` // from arrival in a live log
+	AtMost    bool      `json:"latency_at_most,omitempty"`  // it is only its batch's
+	Batch     int       `json:"batch"`                      // from 1
+	Source    string    `json:"source,omitempty"`           // as in a Finding
+	Line      int       `json:"line"`
+	Time      time.Time `json:"time,omitzero"`
+	// Error is why the call failed, in its result's own words.
+	Error string `json:"error,omitempty"`
 }
+
+// HasFailed reports a call whose tool gave an error or ran out of time.
+func (c Call) HasFailed() bool { return c.Status == "error" || c.Status == "timeout" }
 
 // Status is the name of a trace.Status.
 type Status string
@@ -95,6 +106,9 @@ func Parse(line string, keep Filter) (*Trace, error) {
 	d := new(Trace)
 	if err := json.Unmarshal([]byte(line), d); err != nil {
 		return nil, fmt.Errorf("this line of a report cannot be read: %w", err)
+	}
+	if d.Labels == nil && d.Model != "" { // Shards of older releases have no labels.
+		d.Labels = map[string]string{"model": d.Model}
 	}
 	d.Judged.Calls = len(d.Calls)
 	d.Findings = slices.DeleteFunc(d.Findings, func(f Finding) bool { return !keep.Allows(f.Rule, f.Severity) })

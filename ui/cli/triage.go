@@ -2,9 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -22,6 +24,8 @@ type triageFlags struct {
 	jobFlags
 	rules  ruleFlags
 	format *report.TriageFormat
+	scope  triage.Scope
+	by     string
 }
 
 func triageCommand() *cobra.Command {
@@ -29,19 +33,23 @@ func triageCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "triage [PATH...]",
 		Short: "Group the findings of many logs by cause",
-		Long: `Group the errors and warnings of many logs by rule, tool and pattern, and sum up
-each tool. A PATH may also be the saved output of check --format jsonl, so an
-archive can be checked in shards and merged here.
+		Long: `Group the errors and warnings of many logs by rule, tool and pattern, and their
+failed calls by tool and error. Say when each cause began and what its traces
+share, and sum up each tool. A PATH may also be the saved output of
+check --format jsonl, so an archive can be checked in shards and merged here.
 
 The exit code is 2 if some input could not be judged, and otherwise 0.`,
 		Example: `  crosswire triage runs/
+  crosswire triage --since 2h --where tenant=acme --by model runs/
   crosswire triage --format markdown shards/*.jsonl > incident.md`,
 		RunE: func(_ *cobra.Command, paths []string) error { return f.run(paths) },
 	}
 	f.addReading(command)
 	f.addContract(command)
 	f.rules.addTo(command)
-	addChoice(command, &f.format, "format", "the report's format", report.TriageFormats()...)
+	addScope(command, &f.scope)
+	command.Flags().StringVar(&f.by, "by", "", "count the causes for each value of this `LABEL`")
+	addChoice(command, &f.format, "format", "the report's format; tsv lists every affected trace", report.TriageFormats()...)
 	return command
 }
 
@@ -51,13 +59,36 @@ func (f *triageFlags) run(paths []string) error {
 		return err
 	}
 	f.rules.Least = digest.Warning
-	sink := &tallySink{keep: f.rules.Filter, skipped: []string{}}
+	sink := &tallySink{keep: f.rules.Filter, scope: f.scope, skipped: []string{}}
+	sink.tally.ListsRuns = f.format.String() == "tsv"
 	ctx, stop := untilSignalled()
 	defer stop()
 	run.Do(ctx, job, sink)
-	whole := report.Triage{Report: sink.tally.Report(), Skipped: sink.skipped, Failures: sink.told.failures}
+	whole := sink.report(f.by)
 	_, err = os.Stdout.Write(plain.Inert(f.format.Append(nil, whole, outputStyle())))
-	return cmp.Or(err, cutShort(ctx, job), sink.told.verdict(whole.Totals.Traces))
+	return cmp.Or(err, cutShort(ctx, job), sink.told.verdict(whole.Totals.Traces+whole.LeftOut), sink.shortfall(whole))
+}
+
+func (s *tallySink) report(by string) report.Triage {
+	slices.Sort(s.skipped)
+	return report.Triage{
+		Report: s.tally.Report(), Skipped: s.skipped, Unreadable: s.told.failures + s.unreadable,
+		Scope: s.scope.String(), LeftOut: s.leftOut, By: by, Groups: s.tally.By(by),
+	}
+}
+
+// shortfall says why a report is not the one that was asked for, so that it does not pass for a healthy one.
+func (s *tallySink) shortfall(whole report.Triage) error {
+	switch {
+	case s.unreadable > 0:
+		return fmt.Errorf("%s could not be judged when the shards were made", plain.Count(s.unreadable, "input"))
+	case whole.Totals.Traces == 0 && whole.LeftOut > 0:
+		return fmt.Errorf("none of %s is within the scope: %s", plain.Count(whole.LeftOut, "trace"), whole.Scope)
+	case whole.By != "" && len(whole.Groups) == 0:
+		return fmt.Errorf("no label %q has from 1 to %d values; those that do: %s",
+			whole.By, triage.MostValues, cmp.Or(plain.Line(strings.Join(s.tally.LabelNames(), ", ")), "none"))
+	}
+	return nil
 }
 
 // tallySink counts each trace as soon as it is judged, since their order does not matter to a tally.
@@ -67,6 +98,9 @@ type tallySink struct {
 	tally   triage.Tally
 	told    problems
 	skipped []string
+	scope   triage.Scope
+	// unreadable counts the inputs that shards say could not be judged.
+	leftOut, unreadable int
 }
 
 func (s *tallySink) Summarise(ended run.Ended) (nothing run.Summary[struct{}]) {
@@ -85,7 +119,13 @@ func (s *tallySink) Merge(json string) error {
 func (s *tallySink) count(d *digest.Trace, calls iter.Seq[digest.Call]) {
 	s.Lock()
 	defer s.Unlock()
-	s.tally.Add(d, calls)
+	s.skipped = append(s.skipped, d.NotLogs...)
+	s.unreadable += d.Unreadable
+	if s.scope.Takes(d.Time, d.Labels) {
+		s.tally.Add(d, calls)
+	} else {
+		s.leftOut++
+	}
 }
 
 func (s *tallySink) Problem(p source.Problem) {

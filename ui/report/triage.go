@@ -1,24 +1,27 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze/triage"
 	"github.com/crosswire-tui/crosswire/internal/digest"
-	"github.com/crosswire-tui/crosswire/internal/markup"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 )
 
 // Triage is a triage report, and the files that had no part in it.
 type Triage struct {
 	triage.Report
-	Skipped  []string `json:"not_logs"`
-	Failures int      `json:"unreadable"`
+	Skipped    []string `json:"not_logs"`
+	Unreadable int      `json:"unreadable"`
+	// Scope is what the report was narrowed to, and LeftOut counts the traces outside it.
+	Scope   string `json:"scope,omitempty"`
+	LeftOut int    `json:"left_out,omitempty"`
+	// Groups are the traces by their value of the label By.
+	By     string         `json:"by,omitempty"`
+	Groups []triage.Group `json:"groups,omitempty"`
 }
 
 // TriageFormat is a way to write a Triage.
@@ -32,6 +35,7 @@ func (f *TriageFormat) String() string { return f.name }
 var triageFormats = []*TriageFormat{
 	{"text", appendTriageText},
 	{"markdown", appendTriageMarkdown},
+	{"tsv", appendTriageRuns},
 	{"json", func(out []byte, t Triage, _ Style) []byte { return append(appendJSON(out, t), '\n') }},
 }
 
@@ -43,6 +47,12 @@ func (t Triage) overview() string {
 	if t.Flagged == 0 {
 		text = fmt.Sprintf("No errors or warnings in %s.", plain.Count(t.Totals.Traces, "trace"))
 	}
+	if t.Failed > 0 {
+		text += fmt.Sprintf(" Calls failed in %s.", plain.Count(t.Failed, "trace"))
+	}
+	if t.Scope != "" {
+		text = fmt.Sprintf("Only %s, which leaves out %s. %s", t.Scope, plain.Count(t.LeftOut, "trace"), text)
+	}
 	switch first := t.First.Format("2006-01-02 15:04"); {
 	case t.First.IsZero():
 		return text
@@ -51,6 +61,13 @@ func (t Triage) overview() string {
 	default:
 		return text + fmt.Sprintf(" The logs run from %s to %s UTC.", first, t.Clock(t.Last))
 	}
+}
+
+// listed is the causes that a report has room for: all of findings, and the most widespread others.
+func (t Triage) listed() []triage.Cause {
+	const mostFailures = 10
+	t.Failures = t.Failures[:min(len(t.Failures), mostFailures)]
+	return t.All()
 }
 
 func (t Triage) extent(c triage.Cause) string {
@@ -84,7 +101,10 @@ func (t Triage) costs() (lines []string) {
 
 func (t Triage) limits() []string {
 	const named = 5
-	lines := append(t.costs(), limits(Summary{Totals: t.Totals, Failures: t.Failures})...)
+	lines := append(t.costs(), limits(Summary{Totals: t.Totals, Failures: t.Unreadable})...)
+	if more := len(t.All()) - len(t.listed()); more > 0 {
+		lines = append(lines, fmt.Sprintf("--format json lists %s of failure.", plain.Count(more, "more kind")))
+	}
 	if n := len(t.Skipped); n > named {
 		lines = append(lines, fmt.Sprintf("Not logs: %s and %d more.", plain.Line(strings.Join(t.Skipped[:named], ", ")), n-named))
 	} else if n > 0 {
@@ -108,54 +128,55 @@ func toolCells(tool triage.Tool) []string {
 	return cells
 }
 
-func appendTriageText(out []byte, t Triage, s Style) []byte {
-	out = fmt.Appendf(out, "%s\n\n", s.paint(bold, t.overview()))
-	for i, c := range t.Causes {
-		count := s.paint(severityInk[c.Severity], fmt.Sprintf("%d. %s:", i+1, plain.Count(c.Traces, "trace")))
-		out = fmt.Appendf(out, "%s %s %s\n", count, s.paint(bold, c.Headline()), s.paint(faint, "["+c.Rules()+"]"))
-		out = fmt.Appendf(out, "   %s\n", strings.TrimSpace(t.extent(c)+"  "+c.Sparkline()))
-		for _, e := range c.Examples {
-			out = fmt.Appendf(out, "   %s %s\n", s.paint(faint, fmt.Sprintf("%s:%d:", plain.Line(e.Source), e.Line)), plain.Line(e.Message))
-		}
-		if first := c.Examples[0]; first.Cause != "" {
-			out = fmt.Appendf(out, "   %s %s\n", s.paint(bold, "cause:"), plain.Line(first.Cause))
-		}
-		out = fmt.Appendf(out, "   %s %s\n\n", s.paint(bold, "fix:"), plain.Line(c.Examples[0].Fix))
-	}
+// toolTable is a row for each tool, after the titles. It is nil without tools.
+func (t Triage) toolTable() (rows [][]string) {
 	if len(t.Tools) > 0 {
-		var table bytes.Buffer
-		columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(columns, strings.Join(toolColumns, "\t"))
-		for _, tool := range t.Tools {
-			fmt.Fprintln(columns, strings.Join(toolCells(tool), "\t"))
-		}
-		columns.Flush()
-		out = fmt.Appendf(out, "%s\n", table.Bytes())
+		rows = append(rows, toolColumns)
 	}
-	return fmt.Appendf(out, "%s\n", s.paint(faint, strings.Join(t.limits(), "\n")))
+	for _, tool := range t.Tools {
+		rows = append(rows, toolCells(tool))
+	}
+	return rows
 }
 
-func appendTriageMarkdown(out []byte, t Triage, _ Style) []byte {
-	out = fmt.Appendf(out, "# crosswire triage\n\n%s\n\n", t.overview())
-	for i, c := range t.Causes {
-		out = fmt.Appendf(out, "## %d. %s: %s\n\n", i+1, plain.Count(c.Traces, "trace"), markup.Text(c.Headline()))
-		out = fmt.Appendf(out, "%s\n\n", strings.TrimSpace(fmt.Sprintf("%s, in %s. %s", markup.Code(c.Rules()), t.extent(c), c.Sparkline())))
-		if first := c.Examples[0]; first.Cause != "" {
-			out = fmt.Appendf(out, "- **Cause:** %s\n", markup.Text(plain.Line(first.Cause)))
-		}
-		out = fmt.Appendf(out, "- **Fix:** %s\n", markup.Text(plain.Line(c.Examples[0].Fix)))
-		for _, e := range c.Examples {
-			out = fmt.Appendf(out, "- %s: %s\n", markup.Code(fmt.Sprintf("%s:%d", plain.Line(e.Source), e.Line)), markup.Text(plain.Line(e.Message)))
-		}
-		out = append(out, '\n')
+// groupTable has a column for each of the first causes, under its number. It is nil without groups.
+func (t Triage) groupTable() (rows [][]string) {
+	const mostCauses = 9
+	if len(t.Groups) == 0 {
+		return nil
 	}
-	if len(t.Tools) > 0 {
-		out = fmt.Appendf(out, "## Tools\n\n| %s |\n|---%s|\n", strings.Join(toolColumns, " | "), strings.Repeat("|--:", len(toolColumns)-1))
-		for _, tool := range t.Tools {
-			cells := toolCells(tool)
-			out = fmt.Appendf(out, "| %s | %s |\n", markup.Text(cells[0]), strings.ReplaceAll(strings.Join(cells[1:], " | "), "<", "&lt;"))
-		}
-		out = append(out, '\n')
+	causes := t.listed()
+	causes = causes[:min(len(causes), mostCauses)]
+	titles := []string{plain.Line(t.By), "Traces", "Flagged", "Failed"}
+	for i := range causes {
+		titles = append(titles, fmt.Sprintf("Cause %d", i+1))
 	}
-	return fmt.Appendf(out, "%s\n", markup.Text(strings.Join(t.limits(), " ")))
+	rows = append(rows, titles)
+	for _, g := range t.Groups {
+		cells := []string{plain.Excerpt(g.Value, 48), strconv.Itoa(g.Traces), strconv.Itoa(g.Flagged), strconv.Itoa(g.Failed)}
+		for _, c := range causes {
+			cells = append(cells, strconv.Itoa(g.Showing(c.Key)))
+		}
+		rows = append(rows, cells)
+	}
+	return rows
+}
+
+// appendTriageRuns writes a line for each trace of each cause. Cells are one line of text, so they hold no tab.
+func appendTriageRuns(out []byte, t Triage, _ Style) []byte {
+	out = append(out, "source\tline\tid\ttime\trule\ttool\tpattern\n"...)
+	for _, c := range t.All() {
+		for _, run := range c.Runs {
+			var at string
+			if !run.Time.IsZero() {
+				at = run.Time.Format(time.RFC3339)
+			}
+			cells := []string{run.Source, strconv.Itoa(run.Line), run.ID, at, c.Rule, c.Tool, c.Pattern}
+			for i, cell := range cells {
+				cells[i] = plain.Line(cell)
+			}
+			out = fmt.Appendf(out, "%s\n", strings.Join(cells, "\t"))
+		}
+	}
+	return out
 }

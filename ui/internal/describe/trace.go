@@ -4,10 +4,12 @@ package describe
 import (
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
+	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/profile"
 )
@@ -36,8 +38,16 @@ func judgedOf(judge *analyze.Judge) digest.Judged {
 func Heading(t *trace.Trace) *digest.Trace {
 	return &digest.Trace{
 		Source: t.Source, Line: t.Line, ID: t.ID, Format: t.Format, Model: t.Model, Time: Start(t),
-		Subagent: t.Parent != nil, Usage: usageOf(t), Calls: []digest.Call{}, Findings: []digest.Finding{},
+		Subagent: t.Parent != nil, Usage: usageOf(t), Labels: Labels(t), Calls: []digest.Call{}, Findings: []digest.Finding{},
 	}
+}
+
+// Labels are the log's own facts about a run, or nil.
+func Labels(t *trace.Trace) map[string]string {
+	if t.Model == "" {
+		return nil
+	}
+	return map[string]string{"model": t.Model}
 }
 
 func usageOf(t *trace.Trace) (usage digest.Usage) {
@@ -98,7 +108,10 @@ func callsOf(t *trace.Trace, fieldsOf func(int) *nullable) iter.Seq[digest.Call]
 				batch++
 			}
 			c, field := digest.Call{Tool: call.Tool, Issued: i + 1, Status: digest.Status(call.Status().String()), Batch: batch, Line: int(call.Place.Line)}, fieldsOf(i)
-			c.Source = OtherSource(t, call.Place)
+			c.Source, c.Time = OtherSource(t, call.Place), clockTime(call.Time)
+			if c.HasFailed() && call.Result != nil {
+				c.Error = failureOf(t, call.Result)
+			}
 			if call.ID != "" {
 				field.id = call.ID
 				c.ID = &field.id
@@ -115,6 +128,11 @@ func callsOf(t *trace.Trace, fieldsOf func(int) *nullable) iter.Seq[digest.Call]
 			}
 		}
 	}
+}
+
+func failureOf(t *trace.Trace, result *trace.Result) string {
+	const length = 200
+	return strings.Clone(plain.Excerpt(t.Head(result.Payload, 4096), length))
 }
 
 // Totals counts a trace without putting its findings into words.
