@@ -15,7 +15,11 @@ var falseSuccess = &Rule{
 	check:    checkSuccess,
 }
 
-const neverCalled Pattern = "the tool was never called"
+const (
+	neverCalled       Pattern = "success claimed without a call"
+	claimedUnanswered Pattern = "success claimed without a result"
+	claimedFailed     Pattern = "success claimed after a failure"
+)
 
 func checkSuccess(p *pass, turn *trace.Turn) {
 	t := p.trace
@@ -26,9 +30,9 @@ func checkSuccess(p *pass, turn *trace.Turn) {
 		case f.Call == nil && (t.Gaps != nil || t.Promises.ToolLog), f.Call != nil && resultMayBeInGap(t, f.Call):
 			continue
 		case f.Call != nil && f.Call.Result == nil:
-			f.Pattern = withoutResult
+			f.Pattern = claimedUnanswered
 		case f.Call != nil:
-			f.Pattern, f.Result = afterFailure, f.Call.Result
+			f.Pattern, f.Result = claimedFailed, f.Call.Result
 		}
 		p.report(f, func() Explanation { return explainSuccess(t, &f, claim.Tool) })
 	}

@@ -8,7 +8,7 @@ import (
 // A field that Pack does not know would be lost only in a busy log, where nobody would see why.
 func TestPackKnowsEveryField(t *testing.T) {
 	for kind, known := range map[reflect.Type]int{
-		reflect.TypeFor[Trace](): 35, reflect.TypeFor[Turn](): 12, reflect.TypeFor[Call](): 10, reflect.TypeFor[Result](): 12,
+		reflect.TypeFor[Trace](): 36, reflect.TypeFor[Turn](): 12, reflect.TypeFor[Call](): 10, reflect.TypeFor[Result](): 12,
 		reflect.TypeFor[Builder](): 16, reflect.TypeFor[openCalls](): 7, reflect.TypeFor[texts](): 5,
 		reflect.TypeFor[Place](): 3, reflect.TypeFor[Rewrite](): 3, reflect.TypeFor[Referral](): 2, reflect.TypeFor[Run](): 5,
 	} {

@@ -115,7 +115,7 @@ func (t *Trace) Continue(log *Trace, turn *Turn) {
 func (t *Trace) Without(taken func(*Call) bool) *Trace {
 	rest := &Trace{Source: t.Source, Line: t.Line, ID: t.ID, Format: t.Format, Model: t.Model, Promises: t.Promises, Rearranged: t.Rearranged}
 	rest.Parent, rest.Gaps, rest.Patience = t.Parent, t.Gaps, t.Patience
-	rest.Usage, rest.Abridged = t.Usage, t.Abridged
+	rest.Usage, rest.Facts, rest.Abridged = t.Usage, t.Facts, t.Abridged
 	rest.Ended, rest.Joined, rest.version = true, true, 1
 	rest.texts = texts{store: t.texts.store, held: t.texts.held, joined: t.texts.joined, size: t.texts.size}
 	calls, results := map[*Call]*Call{}, map[*Result]*Result{}

@@ -16,6 +16,7 @@ type Trace struct {
 	Model    string // the one that issued most calls
 	Promises Promises
 	Usage    Usage
+	Facts    []Fact
 	// Provider names the API that the latest request went to, where its model tells. It has taken the first Accepted calls.
 	Provider string
 	Accepted int32
@@ -309,7 +310,7 @@ func (t *Trace) Rewrite(c *Call) (Rewrite, bool) {
 
 // Weight is roughly how many bytes of memory the trace takes.
 func (t *Trace) Weight() int {
-	return 1400 + 140*len(t.Turns) + 150*len(t.Calls) + 100*len(t.Results) + t.texts.size
+	return 1400 + 64*len(t.Facts) + 140*len(t.Turns) + 150*len(t.Calls) + 100*len(t.Results) + t.texts.size
 }
 
 // Version grows with every change to the trace.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
+	"github.com/crosswire-tui/crosswire/internal/label"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/profile"
@@ -44,10 +45,17 @@ func Heading(t *trace.Trace) *digest.Trace {
 
 // Labels are the log's own facts about a run, or nil.
 func Labels(t *trace.Trace) map[string]string {
-	if t.Model == "" {
+	if t.Model == "" && t.Facts == nil {
 		return nil
 	}
-	return map[string]string{"model": t.Model}
+	labels := make(map[string]string, len(t.Facts)+1)
+	for _, fact := range t.Facts {
+		labels[fact.Name] = fact.Value
+	}
+	if t.Model != "" {
+		labels["model"] = t.Model
+	}
+	return labels
 }
 
 func usageOf(t *trace.Trace) (usage digest.Usage) {
@@ -132,7 +140,7 @@ func callsOf(t *trace.Trace, fieldsOf func(int) *nullable) iter.Seq[digest.Call]
 
 func failureOf(t *trace.Trace, result *trace.Result) string {
 	const length = 200
-	return strings.Clone(plain.Excerpt(t.Head(result.Payload, 4096), length))
+	return strings.Clone(plain.Excerpt(label.Gist(t.Head(result.Payload, label.GistReach), true), length))
 }
 
 // Totals counts a trace without putting its findings into words.

@@ -39,6 +39,7 @@ func NewConversation(store trace.Store, name, format string, promises trace.Prom
 	t := b.Trace()
 	c := &Conversation{Builder: b, trace: t}
 	t.Source, t.Format, t.Promises, t.Line = name, format, promises, start.Line()
+	field.Labels(start, c.Label)
 	return c
 }
 
