@@ -179,6 +179,9 @@ func (t *Trace) Labels(calls []*Call) []string {
 	texts := make([]label.Call, len(calls))
 	for i, call := range calls {
 		texts[i] = label.Call{Tool: call.Tool, Arguments: t.Head(call.Arguments, longest)}
+		if call.Turn != nil {
+			texts[i].Batch = call.Turn.Index
+		}
 	}
 	return label.Arguments(texts)
 }

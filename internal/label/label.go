@@ -2,6 +2,7 @@
 package label
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,66 +17,135 @@ const (
 	maxFields = 32
 )
 
-// Call is a tool's name and the text of its arguments.
-type Call struct{ Tool, Arguments string }
+// Call is a tool's name and the text of its arguments. Calls that were issued together have the same Batch.
+type Call struct {
+	Tool, Arguments string
+	Batch           int32
+}
 
-type field struct{ path, value string }
+type field struct {
+	path, value string
+	isFigure    bool // a number, a boolean or null
+}
 
-// Arguments gives each call the argument values that differ among the calls of
-// its tool, or all its values if none do. Labels are one line, and safe to print.
+func (f field) name() string {
+	return strings.TrimRight(f.path[strings.LastIndexByte(f.path, 0)+1:], "\x01")
+}
+
+// peers are the calls that one is compared with: those of its tool in its batch, or else those that are alone in theirs.
+type peers struct {
+	tool  string
+	batch int32
+}
+
+const (
+	alone = -1
+	// fewestAlone is how many calls of different batches must share something for it to be a habit.
+	fewestAlone = 3
+)
+
+func peersOf(calls []Call) (of []peers, sizes map[peers]int) {
+	inBatch := map[peers]int{}
+	for _, call := range calls {
+		inBatch[peers{call.Tool, call.Batch}]++
+	}
+	sizes = map[peers]int{}
+	for _, call := range calls {
+		group := peers{call.Tool, call.Batch}
+		if inBatch[group] == 1 {
+			group.batch = alone
+		}
+		of = append(of, group)
+		sizes[group]++
+	}
+	return of, sizes
+}
+
+// Arguments gives each call the argument values that tell it from its peers, or all its values
+// if none do. An edit is named by its file and its lines. Labels are one line, and safe to print.
 func Arguments(calls []Call) []string {
-	type toolField struct {
-		tool string
+	type heldField struct {
+		peers
 		field
 	}
-	fields := make([][]field, len(calls))
-	callsOf, holders := map[string]int{}, map[toolField]int{}
+	groups, sizes := peersOf(calls)
+	labels, fields, holders := make([]string, len(calls)), make([][]field, len(calls)), map[heldField]int{}
 	for i, call := range calls {
-		text := call.Arguments
-		if v := tape.Parse(text); v.Exists() {
-			fields[i] = flatten(nil, "", v)
-		} else if text != "null" {
-			fields[i] = []field{{"", text}}
+		fields[i] = fieldsOf(call.Arguments)
+		if e, isEdit := editIn(fields[i]); isEdit {
+			labels[i], fields[i] = e.String(), nil
 		}
-		callsOf[call.Tool]++
 		for _, f := range fields[i] {
-			holders[toolField{call.Tool, f}]++
+			holders[heldField{groups[i], f}]++
 		}
 	}
-	labels := make([]string, len(calls))
-	for i, call := range calls {
+	for i, group := range groups {
 		var telling []field
-		for _, f := range fields[i] {
-			if holders[toolField{call.Tool, f}] < callsOf[call.Tool] {
+		for n, f := range fields[i] {
+			held := holders[heldField{group, f}]
+			isShared := held >= sizes[group]
+			if group.batch == alone {
+				// The first value is what the call is about, however often it comes.
+				isShared = n > 0 && held >= fewestAlone && 2*held > sizes[group]
+			}
+			if !isShared {
 				telling = append(telling, f)
 			}
 		}
-		if telling == nil {
-			telling = fields[i]
+		if telling != nil {
+			fields[i] = telling
 		}
-		fields[i] = telling
 	}
-	trimSharedStarts(calls, fields)
+	trimSharedStarts(groups, fields)
 	for i := range calls {
-		labels[i] = spell(fields[i])
+		labels[i] += spell(fields[i])
 	}
 	return labels
 }
 
+// fieldsOf lists the values of some arguments. Texts come first, and last the switches, which say least.
+func fieldsOf(arguments string) []field {
+	v := tape.Parse(arguments)
+	switch {
+	case arguments == "" || arguments == "null":
+		return nil
+	case !v.Exists():
+		return []field{{value: arguments}}
+	}
+	rank := func(f field) int {
+		switch {
+		case !f.isFigure:
+			return 0
+		case strings.HasSuffix(f.value, "=true") || strings.HasSuffix(f.value, "=false"):
+			return 2
+		}
+		return 1
+	}
+	fields := flatten(nil, "", v)
+	slices.SortStableFunc(fields, func(a, b field) int { return rank(a) - rank(b) })
+	return fields
+}
+
 // trimSharedStarts cuts from one argument's values the long start that they all
 // share, such as a folder or the head of a query, which would hide where they differ.
-func trimSharedStarts(calls []Call, fields [][]field) {
+func trimSharedStarts(groups []peers, fields [][]field) {
 	const worthCutting, separators = 16, ` /\`
-	type argument struct{ tool, path string }
+	type argument struct {
+		peers
+		path string
+	}
 	values := map[argument][]string{}
-	for i, call := range calls {
+	for i, group := range groups {
 		for _, f := range fields[i] {
-			key := argument{call.Tool, f.path}
+			key := argument{group, f.path}
 			values[key] = append(values[key], f.value)
 		}
 	}
 	cuts := map[argument]int{}
 	for key, list := range values {
+		if key.batch == alone && len(list) < fewestAlone {
+			continue
+		}
 		shared, _ := sharedPrefix(list)
 		// Every value keeps a word, even one that is all prefix.
 		start := list[0][:shared]
@@ -84,9 +154,9 @@ func trimSharedStarts(calls []Call, fields [][]field) {
 		}
 		cuts[key] = strings.LastIndexAny(start, separators) + 1
 	}
-	for i, call := range calls {
+	for i, group := range groups {
 		for n, f := range fields[i] {
-			if cut := cuts[argument{call.Tool, f.path}]; cut >= worthCutting {
+			if cut := cuts[argument{group, f.path}]; cut >= worthCutting {
 				fields[i][n].value = "…" + f.value[cut-1:]
 			}
 		}
@@ -106,28 +176,43 @@ func flatten(fields []field, path string, v tape.Value) []field {
 		}
 	case v.Kind() == tape.String:
 		if text := v.Str(); text != "" {
-			fields = append(fields, field{path, text})
+			fields = append(fields, field{path: path, value: text})
 		}
 	case v.Exists():
 		// A bare number or boolean says little without its name.
-		name := strings.TrimRight(path[strings.LastIndexByte(path, 0)+1:], "\x01")
-		fields = append(fields, field{path, strings.TrimPrefix(name+"="+v.Raw(), "=")})
+		f := field{path: path, isFigure: true}
+		f.value = strings.TrimPrefix(f.name()+"="+v.Raw(), "=")
+		fields = append(fields, f)
 	}
 	return fields
 }
 
 func spell(fields []field) string {
-	var values, switches []string
+	var values []string
 	for _, f := range fields {
-		value := shortenPaths(plain.Excerpt(f.value, 4*maxLabel))
-		// A switch says least of what a call is about, so it is the first to be cut off.
-		if strings.HasSuffix(value, "=true") || strings.HasSuffix(value, "=false") {
-			switches = append(switches, value)
-		} else {
-			values = append(values, value)
+		value := f.value[len(changeOfFolder.FindString(f.value)):]
+		values = append(values, shortenPaths(plain.Excerpt(value, 2*maxLabel)))
+	}
+	return plain.Excerpt(strings.Join(values, ", "), maxLabel)
+}
+
+// changeOfFolder opens a command, and says only where it ran.
+var changeOfFolder = regexp.MustCompile(`^cd (?:"[^"]*"|\S+) && `)
+
+// Squeeze drops the folders from a label's paths, if it has more than width characters.
+func Squeeze(label string, width int) string {
+	if utf8.RuneCountInString(label) <= width || !strings.Contains(label, "/") {
+		return label
+	}
+	words := strings.Split(label, " ")
+	for i, word := range words {
+		const shortestFolder = 4
+		folder, file := path.Split(word)
+		if len(folder) >= shortestFolder && path.Ext(file) != "" && !strings.ContainsAny(folder, `:*'"=`) {
+			words[i] = "…/" + file
 		}
 	}
-	return plain.Excerpt(strings.Join(append(values, switches...), ", "), maxLabel)
+	return strings.Join(words, " ")
 }
 
 // longPath matches a path of four parts or more, alone or as a word of a command.
@@ -153,6 +238,24 @@ func shortenPath(match string) string {
 // IDs cuts each ID down to about width characters, from the part that tells it
 // from the others. Labels are safe to print.
 func IDs(ids []string, width int) []string {
+	heads, tails := headsOf(ids, width), make([]string, len(ids))
+	for i, id := range ids {
+		runes := []rune(id)
+		tails[i] = plain.Line(string(runes[max(0, len(runes)-width):]))
+	}
+	// IDs that are counted up or hold a time vary at their end. Random ones may clash by chance.
+	if 4*countDistinct(heads) <= 3*countDistinct(tails) {
+		return tails
+	}
+	return heads
+}
+
+func countDistinct(texts []string) int {
+	return len(slices.Compact(slices.Sorted(slices.Values(texts))))
+}
+
+// headsOf cuts each ID from where the IDs begin to differ.
+func headsOf(ids []string, width int) []string {
 	shared, distinct := sharedPrefix(ids)
 	labels := make([]string, len(ids))
 	for i, id := range ids {

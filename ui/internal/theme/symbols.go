@@ -58,6 +58,14 @@ func (t *Theme) bar(selected bool) styled.Line {
 	return styled.Text(" ", t.Accent)
 }
 
+// FailureMargin is Margin for a row that may have failed. Of findings, only a note gives way to that.
+func (t *Theme) FailureMargin(selected bool, f *analyze.Finding, failed bool) styled.Line {
+	if failed && (f == nil || f.Rule.Severity == analyze.Note) {
+		return t.bar(selected).Add("! ", t.Bad.Bold())
+	}
+	return t.Margin(selected, f)
+}
+
 // MarginWidth is the width of Margin.
 const MarginWidth = 3
 
@@ -148,7 +156,7 @@ var superscripts = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
 var asciiStandIns = func() map[rune]rune {
 	table := map[rune]rune{}
 	for standIn, symbols := range map[rune]string{
-		'-': "─·–", '|': "│║▏┆", '=': "━▄▅", '_': "▁▂▃", '#': "┃┛┗┻┓┏┳┫┣█▇▆", '.': "╮╭╌░◦", '\'': "╯╰", ':': "╎╏", '~': "╍…",
+		'-': "─·–−", '|': "│║▏┆", '=': "━▄▅", '_': "▁▂▃", '#': "┃┛┗┻┓┏┳┫┣█▇▆", '.': "╮╭╌░◦", '\'': "╯╰", ':': "╎╏", '~': "╍…",
 		'+': "┼┴┬┤├╜╙╖╓╢╟╨╥╫✔", 'o': "●", 'O': "○", '>': "▌→↳▸", '<': "←◂", '^': "↑", 'v': "↓▾", 'x': "✖", '!': "▲",
 	} {
 		for _, symbol := range symbols {

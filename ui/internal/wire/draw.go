@@ -30,6 +30,12 @@ const (
 // MaxLanes is the most lanes that fit in width cells.
 func MaxLanes(width int) int { return max(minWidth, width) - firstLane - 1 }
 
+// IsStraight reports that every wire stays on its row, so that the diagram can be drawn at any width from [StraightWidth].
+func (d *Diagram) IsStraight() bool { return len(d.lanes) == 0 && !d.Bundled }
+
+// StraightWidth is the least that a straight wire takes.
+const StraightWidth = stubLength
+
 // Width is the cells that the diagram takes of the given room: lanes stand apart if they can.
 func (d *Diagram) Width(room int) int {
 	if apart := firstLane + 2*len(d.lanes); apart <= max(minWidth, room) {

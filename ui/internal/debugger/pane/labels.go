@@ -10,33 +10,35 @@ import (
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 )
 
-// Labels names the calls of one batch. It compares a call only with its
-// neighbours, so that showing a part of a huge batch reads only that part.
-type Labels struct {
-	groups layout.Cache[int, labelGroup]
-}
-
+// labelGroup names a run of calls. A call is compared only with its
+// neighbours, so that showing a part of a huge trace reads only that part.
 type labelGroup struct {
-	from           int
-	arguments, ids []string
+	from                         int
+	arguments, shortIDs, longIDs []string
 }
 
-// Of gives the arguments and the part of the ID that tell a call from its neighbours.
-func (l *Labels) Of(t *trace.Trace, call *trace.Call, idWidth int) (arguments, id string) {
-	const size, kept = 32, 16
-	calls := call.Turn.Calls
-	i := int(call.Issued - calls[0].Issued)
-	group := l.groups.Get(i/size, kept, func() labelGroup {
-		to := min(len(calls), (i/size+1)*size)
-		from := max(0, to-size)
-		ids := make([]string, to-from)
-		for n, neighbour := range calls[from:to] {
+// Label is what tells a call from its neighbours: some arguments, and four or eight characters of its ID.
+type Label struct{ Arguments, ShortID, LongID string }
+
+// Label names a call.
+func (v View) Label(call *trace.Call) Label {
+	const size, overlap, kept = 32, 4, 16
+	i := int(call.Issued - 1)
+	group := v.state.labels.Get(i/size, kept, func() labelGroup {
+		from := max(0, i/size*size-overlap)
+		calls := v.Trace.Calls[from:min(len(v.Trace.Calls), (i/size+1)*size+overlap)]
+		ids := make([]string, len(calls))
+		for n, neighbour := range calls {
 			ids[n] = neighbour.ID
 		}
-		return labelGroup{from, t.Labels(calls[from:to]), label.IDs(ids, idWidth)}
+		return labelGroup{from, v.Trace.Labels(calls), label.IDs(ids, 4), label.IDs(ids, 8)}
 	})
-	return group.arguments[i-group.from], group.ids[i-group.from]
+	i -= group.from
+	return Label{group.arguments[i], group.shortIDs[i], group.longIDs[i]}
 }
+
+// IsLong reports a trace of more calls than a small screen holds, whose rows must be thrifty.
+func (v View) IsLong() bool { return len(v.Trace.Calls) > 24 }
 
 // CallName is a call's number, tool and arguments. The tool gives way, as the arguments tell siblings apart.
 func (v View) CallName(call *trace.Call, arguments string, width int) styled.Line {
@@ -45,16 +47,20 @@ func (v View) CallName(call *trace.Call, arguments string, width int) styled.Lin
 	if call.Turn.Rewound {
 		toolStyle, style = v.Theme.Dim, v.Theme.Dim
 	}
-	line, told := v.Number(call), styled.Text(" "+arguments, style)
+	line := v.Number(call)
 	if v.StartedSubagent(call) {
 		line = line.Add("↳ ", v.Theme.Accent)
 	}
 	room := width - line.Width()
-	tool := styled.Text(call.Tool, toolStyle).Cut(max(shortestTool, room*3/5))
-	if whole := styled.Text(call.Tool, toolStyle); whole.Width()+told.Width() <= room {
-		tool = whole
+	share := room * 3 / 5
+	if v.IsLong() {
+		share = room / 4
 	}
-	return styled.Join(line, tool, told).Cut(width)
+	tool := styled.Text(call.Tool, toolStyle)
+	if tool.Width()+1+styled.Text(arguments, style).Width() > room && arguments != "" {
+		tool = tool.Cut(max(shortestTool, share))
+	}
+	return styled.Join(line, tool).Add(" "+label.Squeeze(arguments, room-tool.Width()-1), style).Cut(width)
 }
 
 // StartedSubagent reports whether a call did, in this log or in another. The call may be nil.

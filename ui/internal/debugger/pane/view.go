@@ -6,6 +6,7 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/keys"
+	"github.com/crosswire-tui/crosswire/ui/internal/layout"
 	"github.com/crosswire-tui/crosswire/ui/internal/screen"
 	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
@@ -59,6 +60,7 @@ type State struct {
 	shown     shown
 	failures  shown
 	profiling profiling
+	labels    layout.Cache[int, labelGroup]
 	coverage  *analyze.Coverage // of the trace as it is now, once asked for
 	seen      extent
 }
@@ -79,6 +81,11 @@ func NewState(judge *analyze.Judge, look *theme.Theme, clock *screen.Clock, tabs
 	return s
 }
 
+// StateOf begins the state of another trace, which is shown within this one.
+func (v View) StateOf(judge *analyze.Judge) *State {
+	return NewState(judge, v.Theme, v.state.clock, v.state.tabs)
+}
+
 // View is the state as panes get it.
 func (s *State) View() View { return View{s.judge.Trace(), s.judge, s.theme, s} }
 
@@ -93,7 +100,7 @@ func (s *State) CatchUp() (from int, changed bool) {
 	for _, turn := range s.judge.Revisions()[s.seen.revisions:] {
 		from = min(from, int(turn.Index))
 	}
-	s.seen, s.coverage = extentOf(s.judge), nil
+	s.seen, s.coverage, s.labels = extentOf(s.judge), nil, nil
 	s.shown.rescan(s.judge, from)
 	s.failures.rescan(s.judge, from)
 	if old := s.Selection.Finding; old != nil {

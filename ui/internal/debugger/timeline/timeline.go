@@ -31,7 +31,6 @@ type timelinePane struct {
 }
 
 type batchTiming struct {
-	labels    pane.Labels
 	slowest   *trace.Call // nil unless two latencies can be compared
 	pauses    []row
 	hasPauses bool // they have been looked for
@@ -87,7 +86,7 @@ func (p *timelinePane) Draw(width, height int) []styled.Line {
 			continue
 		}
 		batch, selected := p.batch(r.call.Turn), r.call == p.Selection().Wired()
-		arguments, _ := batch.labels.Of(p.Trace, r.call, 0)
+		arguments := p.Label(r.call).Arguments
 		line := styled.Join(p.CallName(r.call, arguments, room-1).Fit(room), p.bar(r.call, a, barWidth).Fit(barWidth), p.facts(r.call, batch.slowest == r.call))
 		rows = append(rows, styled.Join(p.Theme.Margin(selected, nil), p.Theme.Highlight(line, width-theme.MarginWidth, selected)))
 	}

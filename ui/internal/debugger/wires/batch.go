@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/internal/label"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
+	"github.com/crosswire-tui/crosswire/ui/internal/profile"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 	"github.com/crosswire-tui/crosswire/ui/internal/wire"
@@ -26,7 +28,11 @@ type Batch struct {
 	results  []*trace.Result
 	diagram  *wire.Diagram
 	findings map[pane.Selection]*analyze.Finding // the worst on each row
-	labels   pane.Labels
+	// terse rows leave out what their straight wires make plain.
+	terse bool
+	// unmarked hides the selection's bar, while that stands on a subagent's row.
+	unmarked bool
+	gists    layout.Cache[*trace.Result, string]
 	slowest  time.Duration // negative when no latency is known
 	observed bool
 	// cameFrom is the sibling whose payload each call was given, if any was. Wires then run from there.
@@ -38,11 +44,17 @@ type Batch struct {
 
 // NewBatch gives nil for a turn with nothing to wire.
 func NewBatch(v pane.View, turn *trace.Turn, width int) *Batch {
-	b := &Batch{View: v, turn: turn, calls: v.ShownOf(turn), slowest: -1}
+	b := &Batch{View: v, turn: turn, calls: v.ShownOf(turn), terse: v.IsLong()}
+	return b.route(b.findDeliveries(), width)
+}
+
+// route wires the calls to those of some results that are theirs or nobody's.
+func (b *Batch) route(results []*trace.Result, width int) *Batch {
+	b.slowest = -1
 	var owners []int
-	for _, result := range b.findDeliveries() {
+	for _, result := range results {
 		owner := b.place(cmp.Or(b.cameFrom[result.Call], result.Call))
-		isShownOrphan := result.Call == nil && v.Filter().KeepsWholeTurns()
+		isShownOrphan := result.Call == nil && b.Filter().KeepsWholeTurns()
 		if owner != wire.None || isShownOrphan {
 			b.results, owners = append(b.results, result), append(owners, owner)
 			b.statusWidth = max(b.statusWidth, len(result.Status.String()))
@@ -58,9 +70,13 @@ func NewBatch(v pane.View, turn *trace.Turn, width int) *Batch {
 	b.diagram = wire.Route(len(b.calls), owners, wire.MaxLanes(room))
 	b.wireWidth = b.diagram.Width(room)
 	b.callWidth = max(0, min((width-b.wireWidth)*12/25, 64))
+	b.terse = b.terse && b.diagram.IsStraight() && b.cameFrom == nil
+	if b.terse {
+		b.wireWidth, b.callWidth = wire.StraightWidth, min(width*21/40, 84)
+	}
 	b.resultWidth = width - b.callWidth - b.wireWidth - 2
 	b.findings = map[pane.Selection]*analyze.Finding{}
-	for _, f := range v.Judge.At(turn) {
+	for _, f := range b.Judge.At(b.turn) {
 		row := pane.SelectFinding(f).Row()
 		b.findings[row] = pane.Worse(b.findings[row], f)
 	}
@@ -160,7 +176,8 @@ func (b *Batch) Draw(y int) styled.Line {
 		result, resultEnd = b.resultCell(r), b.resultEnd(r)
 		resultLit = r == b.selectedResult()
 	}
-	margin := b.Theme.Margin(on.Turn != nil && on == b.Selection().Row(), b.findings[on])
+	failed := row.Call != wire.None && profile.HasFailed(b.calls[row.Call])
+	margin := b.Theme.FailureMargin(on.Turn != nil && on == b.Selection().Row() && !b.unmarked, b.findings[on], failed)
 	return styled.Join(
 		margin, b.Theme.Highlight(call, b.callWidth-theme.MarginWidth, callLit),
 		callEnd, b.wires(y-b.captionRows(), b.place(cmp.Or(b.cameFrom[wired], wired))), resultEnd,
@@ -219,13 +236,14 @@ func (b *Batch) wires(y, selected int) styled.Line {
 func (b *Batch) callCell(i int) styled.Line {
 	const narrow, roomy = 30, 48
 	call, width := b.calls[i], b.callWidth-theme.MarginWidth
-	idWidth := 8
-	if width < roomy {
-		idWidth = 4
+	named := b.Label(call)
+	arguments, id := named.Arguments, named.LongID
+	if width < roomy || b.terse {
+		id = named.ShortID
 	}
-	arguments, id := b.labels.Of(b.Trace, call, idWidth)
 	right := styled.Blank(1)
-	if width >= narrow && id != "" {
+	// Where the wires are straight, the arguments are worth more than the ID.
+	if id != "" && (width >= roomy || width >= narrow && !b.terse) {
 		right = styled.Text(" "+id+" ", b.Theme.Dim)
 	}
 	return styled.Spread(b.CallName(call, arguments, width-right.Width()), right, width)
@@ -233,7 +251,15 @@ func (b *Batch) callCell(i int) styled.Line {
 
 func (b *Batch) unansweredCell(call *trace.Call) styled.Line {
 	status := call.Status()
-	return styled.Join(styled.Blank(1), b.Number(call)).Add(status.String(), b.Theme.Status(status)).Add(" "+b.SpellWait(call), b.Theme.Warning)
+	return b.lead(call).Add(status.String(), b.Theme.Status(status)).Add(" "+b.SpellWait(call), b.Theme.Warning)
+}
+
+// lead begins the cell of a call's result.
+func (b *Batch) lead(call *trace.Call) styled.Line {
+	if b.terse {
+		return styled.Blank(1)
+	}
+	return styled.Join(styled.Blank(1), b.Number(call))
 }
 
 func (b *Batch) resultEnd(result *trace.Result) styled.Line {
@@ -247,16 +273,27 @@ func (b *Batch) resultEnd(result *trace.Result) styled.Line {
 }
 
 func (b *Batch) resultCell(result *trace.Result) styled.Line {
-	const barFrom, barWidth = 56, 8
+	const barFrom, barWidth, keptGists = 56, 8, 128
 	look := b.Theme
-	line := styled.Join(styled.Blank(1), b.Number(result.Call), styled.Text(result.Status.String(), look.Status(result.Status)).Fit(b.statusWidth+1))
-	if b.slowest >= 0 {
+	status, line := styled.Text(result.Status.String()+" ", look.Status(result.Status)), b.lead(result.Call)
+	if !b.terse {
+		line = styled.Join(line, status.Fit(b.statusWidth+1))
+	}
+	if b.slowest >= 0 || b.terse && result.Time != 0 {
 		latency, _ := result.Latency()
 		line = line.Add(fmt.Sprintf("%7s ", pane.SpellLatency(result, "?")), look.Dim)
-		if len(b.calls) > 1 && b.resultWidth >= barFrom {
+		if len(b.calls) > 1 && b.resultWidth >= barFrom && !b.terse {
 			cells := int(math.Ceil(barWidth * float64(latency) / float64(max(1, b.slowest))))
 			line = append(line, styled.Text(strings.Repeat("━", layout.Clamp(cells, 0, barWidth)), look.Call(result.Call)).Fit(barWidth+1)...)
 		}
+	}
+	gist := b.gists.Get(result, keptGists, func() string {
+		return label.Gist(b.Trace.Head(result.Payload, label.GistReach), result.Status == trace.Error || result.Status == trace.Timeout)
+	})
+	// The margin marks a call's error, and a success needs no word.
+	isPlain := result.Status == trace.OK || result.Status == trace.Error && result.Call != nil && !result.IsDuplicate()
+	if b.terse && (!isPlain || gist == "") {
+		line = styled.Join(line, status)
 	}
 	switch {
 	case result.IsDuplicate():
@@ -271,12 +308,8 @@ func (b *Batch) resultCell(result *trace.Result) styled.Line {
 	style := styled.Style{}
 	if b.turn.Rewound {
 		style = look.Dim
+	} else if b.terse && result.Status == trace.Error {
+		style = look.Bad
 	}
-	return line.Add(b.excerpt(result.Payload, b.resultWidth), style).Cut(b.resultWidth - 1)
-}
-
-// excerpt is enough of a text, on one line, to fill width cells.
-func (b *Batch) excerpt(text trace.Span, width int) string {
-	width = max(1, width)
-	return plain.Excerpt(b.Trace.Head(text, 8*width), width)
+	return line.Add(label.Squeeze(gist, b.resultWidth-line.Width()-1), style).Cut(b.resultWidth - 1)
 }
