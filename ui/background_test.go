@@ -63,7 +63,7 @@ func TestKeysWorkWhileASubagentIsRead(t *testing.T) {
 	u, release := slowLogs(t, inputs.Expand([]string{parent}, nil))
 	u.presses("enter").sees("Loading the trace")
 	release()
-	u.catchesUp().isOn("recipes/*.md").presses("esc").isOn("Task")
+	u.catchesUp().sees("recipes/*.md").isOn("Task")
 }
 
 // slowStore gives a trace's texts only while its gate is open.

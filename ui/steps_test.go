@@ -153,7 +153,7 @@ func TestFilters(t *testing.T) {
 
 func TestASubagentOpensAndCloses(t *testing.T) {
 	opens(t, "subagent.jsonl").isOn("Task").sees("enter subagent").
-		presses("enter").sees("subagent in subagent.jsonl").isOn("recipes/*.md").
+		presses("enter", "enter").sees("subagent in subagent.jsonl").isOn("recipes/*.md").
 		presses("esc").isOn("Task")
 }
 
@@ -164,8 +164,8 @@ func TestASubagentOpensFromAFileBesideItsParent(t *testing.T) {
 	u := watches(t, loaded(run.Job{Inputs: inputs.Expand([]string{parent}, nil)})).
 		isOn("↳ Task").presses("enter").sees("is not beside this one", "[4 Detail]").presses("esc")
 	writeFile(t, filepath.Join(directory, "s1", "subagents", "agent-a7.jsonl"), fixture(t, "agent-a7.jsonl"))
-	u.presses("enter").sees("agent-a7.jsonl").isOn("recipes/*.md").presses("esc").isOn("Task")
-	opens(t, "parent.jsonl", "agent-a7.jsonl").presses("enter", "enter").isOn("recipes/*.md")
+	u.presses("enter", "enter").sees("agent-a7.jsonl").isOn("recipes/*.md").presses("esc").isOn("Task")
+	opens(t, "parent.jsonl", "agent-a7.jsonl").presses("enter", "enter", "enter").isOn("recipes/*.md")
 }
 
 func writeFile(t *testing.T, path, text string) {

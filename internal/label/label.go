@@ -110,7 +110,7 @@ func fieldsOf(arguments string) []field {
 	case arguments == "" || arguments == "null":
 		return nil
 	case !v.Exists():
-		return []field{{value: arguments}}
+		return []field{{value: withoutChangeOfFolder(arguments)}}
 	}
 	rank := func(f field) int {
 		switch {
@@ -176,7 +176,7 @@ func flatten(fields []field, path string, v tape.Value) []field {
 		}
 	case v.Kind() == tape.String:
 		if text := v.Str(); text != "" {
-			fields = append(fields, field{path: path, value: text})
+			fields = append(fields, field{path: path, value: withoutChangeOfFolder(text)})
 		}
 	case v.Exists():
 		// A bare number or boolean says little without its name.
@@ -190,14 +190,17 @@ func flatten(fields []field, path string, v tape.Value) []field {
 func spell(fields []field) string {
 	var values []string
 	for _, f := range fields {
-		value := f.value[len(changeOfFolder.FindString(f.value)):]
-		values = append(values, shortenPaths(plain.Excerpt(value, 2*maxLabel)))
+		values = append(values, shortenPaths(plain.Excerpt(f.value, 2*maxLabel)))
 	}
 	return plain.Excerpt(strings.Join(values, ", "), maxLabel)
 }
 
 // changeOfFolder opens a command, and says only where it ran.
 var changeOfFolder = regexp.MustCompile(`^cd (?:"[^"]*"|\S+) && `)
+
+func withoutChangeOfFolder(command string) string {
+	return command[len(changeOfFolder.FindString(command)):]
+}
 
 // Squeeze drops the folders from a label's paths, if it has more than width characters.
 func Squeeze(label string, width int) string {

@@ -2,8 +2,10 @@ package debugger
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/keys"
 	"github.com/crosswire-tui/crosswire/ui/internal/terminal"
@@ -12,7 +14,7 @@ import (
 // Act takes the keys that work in every pane, and hands the others to the one in front.
 func (d *Debugger) Act(a keys.Action) {
 	d.keepPlace()
-	if a.Distance(1) != 0 || a.Sideways() != 0 {
+	if a.Distance(1) != 0 || a.Sideways() != 0 || a == keys.Fold || a == keys.FoldAll {
 		d.stopFollowing()
 	}
 	if a == keys.Last && d.IsLive() && tabs[d.current].follows {
@@ -123,18 +125,36 @@ func (d *Debugger) open() {
 		d.takeLead(index)
 		return
 	}
-	if !d.opensSubagent() {
+	switch {
+	case d.isOnWires() && d.wires().Unfold():
+		d.stopFollowing()
+	case d.opensSubagent():
+		d.openSubagent(d.Selection().Call)
+	default:
 		d.descend(d.front().Opens())
-		return
 	}
+}
+
+func (d *Debugger) isOnWires() bool { return d.current == tabOf(pane.Wires) }
+
+// openSubagent unfolds a subagent on the wires. From there, or from another pane, it gets a screen of its own.
+func (d *Debugger) openSubagent(starter *trace.Call) {
 	d.stopFollowing()
-	d.host.Open(d.host.Session.Subagent(d.Trace, d.Selection().Call), func(judge *analyze.Judge, err error) {
-		if err != nil {
+	call, unfolded := d.wires().InSubagent()
+	d.host.Open(d.host.Session.Subagent(d.Trace, starter), func(judge *analyze.Judge, err error) {
+		switch {
+		case err != nil:
 			d.host.Notice = err.Error()
 			d.descend(pane.Detail)
-			return
+		case d.isOnWires() && !unfolded:
+			d.wires().UnfoldSubagent(starter, judge)
+		default:
+			own := New(d.host, judge)
+			if d.isOnWires() && call > 0 {
+				own.GoTo(strconv.Itoa(call))
+			}
+			d.host.Push(own)
 		}
-		d.host.Push(New(d.host, judge))
 	})
 }
 
@@ -192,6 +212,9 @@ func (d *Debugger) Hints() []keys.Hint {
 	for _, h := range d.front().Hints() {
 		if h.Action == keys.Enter && d.opensSubagent() {
 			h.Text = "subagent"
+			if _, unfolded := d.wires().InSubagent(); unfolded {
+				h.Text = "own screen"
+			}
 		}
 		hints = append(hints, h)
 	}

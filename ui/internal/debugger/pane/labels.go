@@ -54,7 +54,7 @@ func (v View) CallName(call *trace.Call, arguments string, width int) styled.Lin
 	room := width - line.Width()
 	share := room * 3 / 5
 	if v.IsLong() {
-		share = room / 4
+		share = room / 5
 	}
 	tool := styled.Text(call.Tool, toolStyle)
 	if tool.Width()+1+styled.Text(arguments, style).Width() > room && arguments != "" {

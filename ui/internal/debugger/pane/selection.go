@@ -173,6 +173,13 @@ func (v View) Opening() Selection {
 		return SelectFinding(findings[at])
 	case len(v.Trace.Calls) > 0 && v.Trace.Calls[0].Turn.Index == 0:
 		return SelectCall(v.Trace.Calls[0])
+	case v.IsLong():
+		// The system's prompt would fill the inspector, and leave less room for the requests.
+		first := slices.IndexFunc(v.Trace.Turns, func(turn *trace.Turn) bool { return turn.Role != trace.System })
+		if turn := v.Trace.Turns[max(0, first)]; turn.Role == trace.User {
+			return Selection{Turn: turn}
+		}
+		fallthrough
 	case len(v.Trace.Turns) > 0:
 		return Selection{Turn: v.Trace.Turns[0]}
 	case len(findings) > 0:

@@ -279,7 +279,7 @@ func (b *Batch) resultCell(result *trace.Result) styled.Line {
 	if !b.terse {
 		line = styled.Join(line, status.Fit(b.statusWidth+1))
 	}
-	if b.slowest >= 0 || b.terse && result.Time != 0 {
+	if b.slowest >= 0 || b.terse && cmp.Or(result.Time, b.turn.Time) != 0 {
 		latency, _ := result.Latency()
 		line = line.Add(fmt.Sprintf("%7s ", pane.SpellLatency(result, "?")), look.Dim)
 		if len(b.calls) > 1 && b.resultWidth >= barFrom && !b.terse {

@@ -10,6 +10,7 @@ import (
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/prose"
+	"github.com/crosswire-tui/crosswire/ui/internal/said"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
@@ -22,21 +23,33 @@ type block struct {
 	rows   []proseRow
 	values []prose.Value
 	batch  *Batch // nil without calls or results
+	// request is set for a turn that others fold under.
+	request   *request
+	subagents []*subagent
 }
 
 type proseRow struct {
 	label, text styled.Line
 	// stop marks the rows that the arrow keys come to.
 	stop bool
+	// heads marks the row that heads a fold.
+	heads bool
 	// finding is set on the row of one that stands alone.
 	finding *analyze.Finding
 }
 
 const roleWidth = 10
 
-func newBlock(v pane.View, turn *trace.Turn, width int) *block {
-	b := &block{View: v, turn: turn, width: width, batch: NewBatch(v, turn, width)}
-	if v.Filter().KeepsWholeTurns() {
+// newBlock takes a nil request for a turn that is not shown as one.
+func newBlock(v pane.View, turn *trace.Turn, width int, r *request) *block {
+	b := &block{View: v, turn: turn, width: width, request: r}
+	if r != nil && v.Filter().KeepsWholeTurns() {
+		b.addRequest()
+	}
+	if !b.isClosed() {
+		b.batch = NewBatch(v, turn, width)
+	}
+	if v.Filter().KeepsWholeTurns() && !b.isClosed() {
 		b.addReasoning()
 		b.addText()
 		b.markStops()
@@ -48,11 +61,16 @@ func newBlock(v pane.View, turn *trace.Turn, width int) *block {
 	return b
 }
 
+func (b *block) isClosed() bool { return b.request != nil && b.request.closed }
+
 // needsGapAbove sets messages and batches of several calls apart. Single calls follow each other closely.
 func (b *block) needsGapAbove() bool {
 	index := int(b.turn.Index)
 	if b.height() == 0 || b.ShownTurn(index-1, -1) < 0 {
 		return false
+	}
+	if b.request != nil {
+		return b.request.setApart
 	}
 	previous := b.Trace.Turns[index-1]
 	showsText := len(b.rows) > 0 && !b.turn.Text.IsEmpty()
@@ -93,7 +111,14 @@ func (b *block) addText() {
 	if last := len(b.values) - 1; last >= 0 {
 		size = b.loggedSize(b.values[last].Finding.Sentence.End + size)
 	}
-	rows, cut := b.wrap(b.Trace.Head(b.turn.Text, size), style, limit), b.turn.Text.Size() > size
+	text := b.Trace.Head(b.turn.Text, size)
+	if b.turn.Role != trace.Assistant && len(b.values) == 0 {
+		// A system's prompt may quote an agent's markup, and is named only if it is nothing else.
+		if words, kind := readable(b.Trace, b.turn); b.turn.Role == trace.User || kind == said.Aside {
+			text, size = strings.ToValidUTF8(words[:min(len(words), size)], ""), max(size, readableReach)
+		}
+	}
+	rows, cut := b.wrap(text, style, limit), b.turn.Text.Size() > size
 	if len(rows) > limit && len(b.values) > 0 {
 		limit = lead
 	}
@@ -179,10 +204,49 @@ func (b *block) belongsTo(row proseRow, f *analyze.Finding) bool {
 	return b.findingOn(row, f) == f
 }
 
-func (b *block) height() int { return len(b.rows) + b.batch.Height() }
+// ownHeight leaves out the subagents, which come last.
+func (b *block) ownHeight() int { return len(b.rows) + b.batch.Height() }
 
-func (b *block) draw(y int) styled.Line {
+func (b *block) height() int {
+	height := b.ownHeight()
+	for _, s := range b.subagents {
+		height += s.height()
+	}
+	return height
+}
+
+// innerRow is a row of a subagent. The zero innerRow is none.
+type innerRow struct {
+	*subagent
+	y int
+}
+
+func (b *block) innerAt(y int) innerRow {
+	y -= b.ownHeight()
+	for _, s := range b.subagents {
+		if y >= 0 && y < s.height() {
+			return innerRow{s, y}
+		}
+		y -= s.height()
+	}
+	return innerRow{}
+}
+
+func (b *block) rowOfInner(inner innerRow) int {
+	y := b.ownHeight() + inner.y
+	for _, s := range b.subagents[:max(0, slices.Index(b.subagents, inner.subagent))] {
+		y += s.height()
+	}
+	return y
+}
+
+// draw gives a row. The selection's bar stands on the cursor, if there is one.
+func (b *block) draw(y int, cursor innerRow) styled.Line {
+	if inner := b.innerAt(y); inner.subagent != nil {
+		return inner.draw(inner.y, b.width, inner == cursor)
+	}
 	if y >= len(b.rows) {
+		b.batch.unmarked = cursor.subagent != nil
 		return b.batch.Draw(y - len(b.rows))
 	}
 	row, selected := b.rows[y], b.Selection()
@@ -191,11 +255,18 @@ func (b *block) draw(y int) styled.Line {
 	}
 	f := b.findingOn(row, selected.Finding)
 	isSelected := selected.Turn == b.turn && selected.IsText() && b.belongsTo(row, selected.Finding)
-	return styled.Join(b.Theme.Margin(isSelected, f), b.Theme.Highlight(row.label, roleWidth-1, isSelected && row.label != nil), styled.Blank(1), row.text)
+	failed := false
+	if b.isClosed() {
+		f, failed = b.request.worst, b.request.failed > 0
+	}
+	return styled.Join(b.Theme.FailureMargin(isSelected, f, failed), b.Theme.Highlight(row.label, roleWidth-1, isSelected && row.label != nil), styled.Blank(1), row.text)
 }
 
 // at is what a row selects, and whether the arrow keys stop there.
 func (b *block) at(y int) (on pane.Selection, stop bool) {
+	if inner := b.innerAt(y); inner.subagent != nil {
+		return pane.SelectCall(inner.starter), true
+	}
 	if y >= len(b.rows) {
 		on = b.batch.at(y-len(b.rows), false)
 		return on, on.Turn != nil

@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"maps"
 
+	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger/pane"
 	"github.com/crosswire-tui/crosswire/ui/internal/keys"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
+	"github.com/crosswire-tui/crosswire/ui/internal/theme"
 )
 
 // wiresPane has a block for each turn. Its scroll position is a row
@@ -20,6 +23,14 @@ type wiresPane struct {
 	blocks        layout.Cache[int, *block]
 	// revealed is the selection that was last scrolled into view.
 	revealed pane.Selection
+
+	folds folds
+	// wasLong is how the blocks were laid out.
+	wasLong bool
+	// subagents are those that are unfolded, by the calls that started them.
+	subagents map[*trace.Call]*subagent
+	// cursor is the row of a subagent that the user is on. The selection is then the call that started it.
+	cursor innerRow
 }
 
 // Pane is a pane whose scroll position can be kept and given back.
@@ -29,10 +40,18 @@ type Pane interface {
 	SetTop(Position)
 	// Reveal has the next frame scroll to the selection, though that has not moved.
 	Reveal()
+	// Unfold opens the selected request, and reports whether it was folded.
+	Unfold() bool
+	// UnfoldSubagent shows a subagent below the call that started it.
+	UnfoldSubagent(*trace.Call, *analyze.Judge)
+	// InSubagent reports whether the selected call's subagent is unfolded, and the number of its call that the user is on, or zero.
+	InSubagent() (call int, unfolded bool)
 }
 
 // New makes the pane.
-func New(v pane.View) pane.Pane { return &wiresPane{Base: pane.Base{View: v}} }
+func New(v pane.View) pane.Pane {
+	return &wiresPane{Base: pane.Base{View: v}, folds: folds{View: v, held: noFold.from}, subagents: map[*trace.Call]*subagent{}}
+}
 
 func (p *wiresPane) Top() Position { return p.top }
 func (p *wiresPane) SetTop(top Position) {
@@ -43,9 +62,9 @@ func (p *wiresPane) Reveal() { p.revealed = pane.Selection{} }
 // Print gives every row of a trace's turns.
 func Print(v pane.View, width int, write func(styled.Line)) {
 	for _, turn := range v.Trace.Turns {
-		b := newBlock(v, turn, width)
+		b := newBlock(v, turn, width, nil)
 		for y := range b.height() {
-			write(b.draw(y))
+			write(b.draw(y, innerRow{}))
 		}
 	}
 }
@@ -58,14 +77,17 @@ func (a Position) before(b Position) bool {
 }
 
 func (p *wiresPane) Forget(from int) {
-	maps.DeleteFunc(p.blocks, func(turn int, _ *block) bool { return turn >= from })
+	request := p.folds.around(from).from // Its counts change too.
+	maps.DeleteFunc(p.blocks, func(turn int, _ *block) bool { return turn >= from || turn == request })
 }
 
 func (p *wiresPane) block(turn int) *block {
 	const kept = 1024
 	return p.blocks.Get(turn, kept, func() *block {
 		if turn < len(p.Trace.Turns) {
-			return newBlock(p.View, p.Trace.Turns[turn], p.width)
+			b := newBlock(p.View, p.Trace.Turns[turn], p.width, p.requestAt(turn))
+			b.subagents = p.subagentsOf(b.turn)
+			return b
 		}
 		closing := &block{View: p.View, rows: []proseRow{{}}}
 		for _, row := range p.Verdict(p.width) {
@@ -81,7 +103,7 @@ func (p *wiresPane) step(from Position, direction int) (Position, bool) {
 		return Position{from.turn, row}, true
 	}
 	for turn := from.turn; turn+direction <= len(p.Trace.Turns); {
-		turn = p.ShownTurn(turn+direction, direction)
+		turn = p.folds.shownTurn(turn+direction, direction)
 		if turn < 0 {
 			break
 		}
@@ -108,7 +130,7 @@ func (p *wiresPane) walk(from Position, rows int) (to Position, walked int) {
 
 // existing is the first row that exists at or after a position, which a filter or a new layout may have taken away.
 func (p *wiresPane) existing(at Position) Position {
-	if turn := p.ShownTurn(at.turn, 1); turn != at.turn {
+	if turn := p.folds.shownTurn(at.turn, 1); turn != at.turn {
 		at = Position{turn, 0}
 	}
 	if height := p.block(at.turn).height(); height > 0 {
@@ -121,6 +143,10 @@ func (p *wiresPane) existing(at Position) Position {
 func (p *wiresPane) extent(on pane.Selection) (first, last Position) {
 	turn := int(on.Turn.Index)
 	from, to := p.block(turn).extent(on)
+	if p.cursor.subagent != nil && on == p.Selection() {
+		from = p.block(turn).rowOfInner(p.cursor)
+		to = from
+	}
 	return p.existing(Position{turn, from}), p.existing(Position{turn, to})
 }
 
@@ -166,7 +192,7 @@ func (p *wiresPane) reveal() {
 // counterpart is the row worth seeing with the selection: a call's result, or the batch that a sentence speaks of.
 func (p *wiresPane) counterpart() (Position, bool) {
 	call := p.Selection().Wired()
-	if call == nil || !p.Shows(pane.SelectCall(call)) {
+	if call == nil || !p.Shows(pane.SelectCall(call)) || p.cursor.subagent != nil || p.folds.shownTurn(int(call.Turn.Index), 1) != int(call.Turn.Index) {
 		return Position{}, false
 	}
 	if p.Selection().IsText() {
@@ -181,6 +207,7 @@ func (p *wiresPane) Draw(width, height int) []styled.Line {
 	if width != p.width {
 		p.Forget(0)
 	}
+	p.catchUp()
 	moved := p.Selection() != p.revealed || width != p.width || height != p.height
 	p.width, p.height, p.revealed = width, height, p.Selection()
 	p.top = p.existing(p.top)
@@ -194,7 +221,7 @@ func (p *wiresPane) Draw(width, height int) []styled.Line {
 	}
 	rows := make([]styled.Line, 0, height)
 	for at, ok := p.top, true; ok && len(rows) < height; {
-		rows = append(rows, p.block(at.turn).draw(at.row))
+		rows = append(rows, p.block(at.turn).draw(at.row, p.cursor))
 		if len(rows) < height {
 			at, ok = p.step(at, 1)
 		}
@@ -206,6 +233,7 @@ func (p *wiresPane) Draw(width, height int) []styled.Line {
 func (p *wiresPane) seek(at Position, direction int) (_ pane.Selection, found bool) {
 	for ok := true; ok; at, ok = p.step(at, direction) {
 		if on, stop := p.block(at.turn).at(at.row); stop {
+			p.placeCursor(at)
 			return p.WithFinding(on), true
 		}
 	}
@@ -213,8 +241,14 @@ func (p *wiresPane) seek(at Position, direction int) (_ pane.Selection, found bo
 }
 
 func (p *wiresPane) Act(a keys.Action) pane.Selection {
+	p.catchUp()
+	p.folds.settle()
 	here, _ := p.extent(p.Selection())
 	switch rows := a.Distance(p.height); {
+	case a == keys.Fold:
+		return p.toggle()
+	case a == keys.FoldAll:
+		return p.toggleAll()
 	case a == keys.First:
 		return p.goToEnd(p.existing(Position{}), 1)
 	case a == keys.Last:
@@ -238,14 +272,14 @@ func (p *wiresPane) goToEnd(end Position, inwards int) pane.Selection {
 func (p *wiresPane) move(from Position, rows int) pane.Selection {
 	direction := cmp.Compare(rows, 0)
 	to, walked := p.walk(from, rows)
-	on, found := p.Selection(), false
+	on, found, cursor := p.Selection(), false, p.cursor
 	if walked > 0 {
 		on, found = p.seek(to, direction)
 	}
 	if walked > 1 && !found {
 		on, _ = p.seek(to, -direction)
 	}
-	if walked > 1 || on == p.Selection() {
+	if walked > 1 || on == p.Selection() && cursor == p.cursor {
 		p.Scroll(rows)
 	}
 	return on
@@ -265,18 +299,24 @@ func (p *wiresPane) stepTurn(from Position, direction int) pane.Selection {
 }
 
 func (p *wiresPane) Click(x, y int) pane.Selection {
+	p.folds.settle()
 	at, walked := p.walk(p.top, y)
 	if walked < y {
 		return p.Selection()
 	}
 	b := p.block(at.turn)
 	on, _ := b.at(at.row)
-	if at.row >= len(b.rows) {
+	if at.row >= len(b.rows) && at.row < b.ownHeight() {
 		on = b.batch.at(at.row-len(b.rows), x > b.batch.callWidth+b.batch.wireWidth/2)
 	}
 	if on.Turn == nil {
 		return p.Selection()
 	}
+	// A click on a request's arrow or time folds or unfolds it.
+	if at.row < len(b.rows) && b.rows[at.row].heads && x < theme.MarginWidth+roleWidth {
+		p.setFold(at.turn, !b.isClosed())
+	}
+	p.placeCursor(at)
 	p.revealed = p.WithFinding(on)
 	return p.revealed
 }
@@ -294,8 +334,17 @@ func (p *wiresPane) Opens() pane.Name {
 }
 
 func (p *wiresPane) Hints() []keys.Hint {
-	if p.Selection().IsAnswer() {
-		return []keys.Hint{keys.Enter.To("whole answer")}
+	hints := p.Base.Hints()
+	switch on := p.Selection(); {
+	case on.Turn == nil:
+		return hints
+	case p.isOnClosedRequest():
+		return []keys.Hint{keys.Enter.To("unfold"), keys.FoldAll.To("unfold all")}
+	case on.IsAnswer():
+		hints = []keys.Hint{keys.Enter.To("whole answer")}
 	}
-	return p.Base.Hints()
+	if _, unfolded := p.InSubagent(); unfolded || p.IsLong() && p.selectedFold() != noFold {
+		hints = append(hints, keys.Fold.To("fold"))
+	}
+	return hints
 }
