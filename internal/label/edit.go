@@ -25,15 +25,24 @@ func editIn(fields []field) (e edit, found bool) {
 			return patchEdit(f.value)
 		case (strings.Contains(name, "path") || strings.HasPrefix(name, "file")) && !strings.Contains(f.value, "\n"):
 			e.files = append(e.files, f.value)
-		case strings.HasPrefix(name, "old"):
+		case namesText(name, "old"):
 			before = append(before, linesOf(f.value)...)
-		case strings.HasPrefix(name, "new"), (name == "content" || name == "file_text") && strings.Contains(f.value, "\n"):
+		case namesText(name, "new"), (name == "content" || name == "file_text") && strings.Contains(f.value, "\n"):
 			after = append(after, linesOf(f.value)...)
 		}
 	}
-	kept := commonLines(before, after)
-	e.added, e.removed = len(after)-kept, len(before)-kept
+	// Of more changes than were listed, a count would be too low.
+	if len(fields) < maxFields {
+		kept := commonLines(before, after)
+		e.added, e.removed = len(after)-kept, len(before)-kept
+	}
 	return e, len(e.files) == 1 && len(before)+len(after) > 0
+}
+
+// namesText reports whether a name is that of the old or the new text, and not of something like a new owner.
+func namesText(name, age string) bool {
+	kind, found := strings.CutPrefix(strings.ReplaceAll(name, "_", ""), age)
+	return found && slices.Contains([]string{"", "string", "str", "text", "content", "code"}, kind)
 }
 
 func linesOf(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }

@@ -2,6 +2,7 @@ package label
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -24,7 +25,8 @@ func TestArguments(t *testing.T) {
 		{"edit", []string{`{"oldText":"a\nb\nc","newText":"a\nx\ny\nc","path":"src/cart.go"}`}, []string{"cart.go +2 −1"}},
 		{"moved line", []string{`{"file":"a.go","edits":[{"old":"a\nb\nc","new":"b\nc\na"}]}`}, []string{"a.go +1 −1"}},
 		{"new file", []string{`{"content":"a\nb\n","file_path":"C:\\shop\\cart.go"}`}, []string{"cart.go +2"}},
-		{"renaming is no edit", []string{`{"old_path":"a","new_path":"b"}`}, []string{"a, b"}},
+		{"renaming is no edit", []string{`{"path":"a","new_name":"b"}`}, []string{"a, b"}},
+		{"too many edits to count", []string{`{"file":"a.go","edits":[` + strings.Repeat(`{"old":"a","new":"b"},`, 20) + `{}]}`}, []string{"a.go"}},
 		{"patch", []string{"*** Begin Patch\n*** Update File: x/a.go\n@@\n-a\n+b\n*** Add File: b.go\n+c\n*** End Patch"}, []string{"a.go and 1 more +2 −1"}},
 		{"unified diff", []string{`{"diff":"--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n--- a\n c"}`}, []string{"a.go −1"}},
 		{"URL", []string{`["https://example.com/one/two/three/four/five/six"]`}, []string{"https://example.com/one/two/three/four/five/six"}},
