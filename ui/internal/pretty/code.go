@@ -86,6 +86,11 @@ func (c *colourer) patchStyle(line string, palette Palette) (style styled.Style,
 	return styled.Style{}, c.inPatch
 }
 
+// isContext reports whether a line of a patch neither changes anything nor says where.
+func isContext(line string) bool {
+	return line[0] == ' ' || slices.Contains([]string{"", "@@", "*** Begin Patch"}, withoutBreak(line))
+}
+
 // plainKey is a key in lower case without separators, so that old_text and oldText are one.
 func plainKey(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "")) }
 

@@ -19,6 +19,8 @@ func TestEditsAndCode(t *testing.T) {
 		{"match in a kept line", edit, "d", Options{}, "*‹m.go›\n  a\n  b\nR‹- ›R‹c›\nA‹+ ›A‹x›\n  <d>\nall: n‹true›"},
 		{"list of edits", `{"edits":[{"oldText":"","newText":"a\n"},{"search":"b","replace":""}]}`, "b", Options{}, "A‹+ ›A‹a›\nh‹@@›\nR‹- ›<R‹b›>"},
 		{"only a line break", `{"old_str":"a","new_str":"a\n"}`, "", Options{}, "  a\nA‹+ ›"},
+		{"match in a key", `{"old_str":"a","new_str":"b"}`, "new", Options{}, "{\n  h‹\"old_str\"›: \"s‹a›\",\n  <\"new_str\">: \"s‹b›\"\n}"},
+		{"brief patch", "*** Begin Patch\n*** Update File: a\n@@\n x\n\n-b", "", Options{Brief: true}, "*‹*** Update File: a›\nR‹-b›"},
 		{"raw edit", `{"old_str":"a","new_str":"b"}`, "", Options{Verbatim: true}, "{\n  h‹\"old_str\"›: s‹\"a\"›,\n  h‹\"new_str\"›: s‹\"b\"›\n}"},
 		{"patch", "*** Begin Patch\n*** Update File: a\n@@\n-b\n+c\n*** End Patch\n- d", "", Options{}, "*** Begin Patch\n*‹*** Update File: a›\nh‹@@›\nR‹-b›\nA‹+c›\n*** End Patch\n- d"},
 		{"diff in output", "- a\n@@ -1 +1 @@\n-b\n c\nDone\n+ d", "", Options{}, "- a\nh‹@@ -1 +1 @@›\nR‹-b›\n c\nDone\n+ d"},

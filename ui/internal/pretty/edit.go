@@ -45,6 +45,25 @@ func isEdit(object tape.Value) bool {
 	return found
 }
 
+// marksKey reports whether a mark starts in a key within v, which only JSON would show.
+func marksKey(v tape.Value, mark Range) bool {
+	holds := func(v tape.Value) bool { return v.Offset() <= mark.Start && mark.Start < v.Offset()+len(v.Raw()) }
+	if mark.End <= mark.Start || !holds(v) {
+		return false
+	}
+	for _, member := range v.Members() {
+		if holds(member) {
+			return marksKey(member, mark)
+		}
+	}
+	for _, item := range v.Items() {
+		if holds(item) {
+			return marksKey(item, mark)
+		}
+	}
+	return v.Kind() == tape.Object
+}
+
 // edit writes the file, then the changes, and then the other members, so that a few rows show what matters.
 func (p *printer) edit(object tape.Value, mark Range, depth int) {
 	var shown []int
@@ -119,7 +138,8 @@ func (p *printer) diff(before, after side, depth int) {
 			kept = same
 		}
 		if p.Brief && leads { // only the line before the change
-			kept.take(strings.LastIndexByte(strings.TrimSuffix(kept.text, "\n"), '\n') + 1)
+			earlier := kept.take(strings.LastIndexByte(strings.TrimSuffix(kept.text, "\n"), '\n') + 1)
+			p.skipped = p.skipped || earlier.text != ""
 		}
 		p.diffLines(" ", kept, styled.Style{}, depth)
 	}

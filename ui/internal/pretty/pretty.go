@@ -35,7 +35,7 @@ type Options struct {
 	Verbatim bool
 	// Partial says that the text is only the start of a longer one.
 	Partial bool
-	// Brief is for a preview: an edit starts at its change.
+	// Brief is for a preview: an edit starts at its change, and a patch has no unchanged lines.
 	Brief bool
 	// IsProse says that a text is Markdown, and Language that it is code. Either gives way to JSON.
 	IsProse  bool
@@ -55,15 +55,16 @@ func Rows(text string, o Options) (rows []styled.Line, whole bool) {
 		p.text(text, o.Mark, styled.Style{}, 0)
 	}
 	p.flush()
-	return p.rows, !p.full
+	return p.rows, !p.full && !p.skipped
 }
 
 type printer struct {
 	Options
-	rows []styled.Line
-	line styled.Line
-	hang int
-	full bool
+	rows    []styled.Line
+	line    styled.Line
+	hang    int
+	full    bool
+	skipped bool // a preview left lines out
 }
 
 func (p *printer) flush() {
@@ -107,7 +108,7 @@ func (r Range) from(offset int) Range { return Range{r.Start - offset, r.End - o
 
 func (p *printer) value(v tape.Value, mark Range, depth int) {
 	switch {
-	case v.Kind() == tape.Object && !p.Verbatim && isEdit(v):
+	case v.Kind() == tape.Object && !p.Verbatim && isEdit(v) && !marksKey(v, mark):
 		p.edit(v, mark, depth)
 	case v.Kind() == tape.Object:
 		p.object(v, mark, depth)
@@ -211,12 +212,16 @@ func (p *printer) text(text string, mark Range, style styled.Style, depth int) {
 		if p.full {
 			return
 		}
+		marks, base := code.marks(withoutBreak(line), p.Palette), style
+		if p.Brief && code.inPatch && isContext(line) {
+			p.skipped, mark = true, mark.from(len(line))
+			continue
+		}
 		if !first {
 			p.newLine(depth, 0)
 		}
 		// A wrapped line hangs under its own indentation.
 		p.hang = max(p.hang, min(2*depth, p.Width/2)+indentOf(line))
-		marks, base := code.marks(withoutBreak(line), p.Palette), style
 		if code.inPatch || p.Language != nil {
 			base = styled.Style{}
 		}

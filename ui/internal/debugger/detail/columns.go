@@ -90,12 +90,26 @@ func (t *texts) columns(parts []part, width, maxRows int) []column {
 		first.rows = slices.Concat(first.rows, []styled.Line{nil, second.heading}, second.rows)
 		return []column{first}
 	}
-	left := width * 9 / 20
-	firstIsLong := parts[0].span.Size() > max(4*left, parts[1].span.Size())
-	if parts[0].raw || firstIsLong {
-		left = width / 2
-	}
+	left := leftWidth(parts[0], parts[1], width)
 	return []column{lay(parts[0], left), lay(parts[1], width-left-1)}
+}
+
+// leftWidth gives most of the room to a long text beside a short one, such as an edit or a file that was read.
+func leftWidth(first, second part, width int) int {
+	const short = 300
+	usual, narrow := width*9/20, max(24, width*3/10)
+	left, right := first.span.Size(), second.span.Size()
+	switch {
+	case first.raw:
+		return width / 2
+	case left > short && right <= short:
+		return width - narrow - 1
+	case right > 2*short && left <= short:
+		return narrow
+	case left > max(4*usual, right):
+		return width / 2
+	}
+	return usual
 }
 
 // markTop is the scroll position that shows the columns' mark.
