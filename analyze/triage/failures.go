@@ -38,10 +38,8 @@ func masked(text string) string {
 	return out.String() + text[end:]
 }
 
-func failureExample(d *digest.Trace, call digest.Call) Example {
-	e := Example{Source: cmp.Or(call.Source, d.Source), Line: call.Line, ID: d.ID, Time: cmp.Or(call.Time, d.Time), Message: call.Error}
-	if e.Message == "" {
-		e.Message = "The call's status is " + string(call.Status) + "."
-	}
-	return e
+// asFinding lets a failed call be counted as a finding is.
+func asFinding(call digest.Call) digest.Finding {
+	message := cmp.Or(call.Error, "The call's status is "+string(call.Status)+".")
+	return digest.Finding{Severity: digest.Warning, Source: call.Source, Line: call.Line, Time: call.Time, Call: call.ID, Message: message}
 }

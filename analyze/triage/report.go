@@ -59,6 +59,14 @@ type Example struct {
 	Message string    `json:"message"`
 	Cause   string    `json:"cause,omitempty"`
 	Fix     string    `json:"fix,omitempty"`
+	Scene   Scene     `json:"-"`
+}
+
+// Scene is what a page draws an example from, if the tally keeps scenes.
+type Scene struct {
+	Trace *digest.Trace
+	// Finding stands for the call, in a failure.
+	Finding *digest.Finding
 }
 
 // Run is where a trace shows a cause.

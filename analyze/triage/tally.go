@@ -30,6 +30,8 @@ func (k Key) compare(other Key) int {
 type Tally struct {
 	// ListsRuns has each cause name all of its traces, which takes memory for each.
 	ListsRuns bool
+	// KeepsScenes has examples hold their traces, which must list their calls.
+	KeepsScenes bool
 
 	totals          digest.Totals
 	flagged, failed int
@@ -124,7 +126,7 @@ func (a *adding) addFindings() {
 			entry(&a.causes, root).addConsequences(key)
 			continue
 		}
-		cause := a.addCase(key, f.Severity, Example{cmp.Or(f.Source, d.Source), f.Line, d.ID, cmp.Or(f.Time, d.Time), f.Message, f.Cause, f.Fix})
+		cause := a.addCase(key, f)
 		if f.Reordered {
 			cause.reordered++
 		}
@@ -132,9 +134,9 @@ func (a *adding) addFindings() {
 }
 
 // addCase counts a finding or a failed call. The trace's first of each cause is its example.
-func (a *adding) addCase(key Key, severity digest.Severity, e Example) *causeTally {
+func (a *adding) addCase(key Key, f digest.Finding) *causeTally {
 	c, d := entry(&a.causes, key), a.trace
-	c.severity = severity
+	c.severity = f.Severity
 	c.findings++
 	if a.seen[key] {
 		return c
@@ -144,6 +146,10 @@ func (a *adding) addCase(key Key, severity digest.Severity, e Example) *causeTal
 	}
 	a.seen[key] = true
 	a.shown = append(a.shown, key)
+	e := Example{Source: cmp.Or(f.Source, d.Source), Line: f.Line, ID: d.ID, Time: cmp.Or(f.Time, d.Time), Message: f.Message, Cause: f.Cause, Fix: f.Fix}
+	if a.KeepsScenes {
+		e.Scene = Scene{d, new(f)}
+	}
 	hash := fnv.New64a()
 	hash.Write([]byte(d.Source + "\x00" + strconv.Itoa(d.Line) + "\x00" + d.ID))
 	c.fingerprint += hash.Sum64()

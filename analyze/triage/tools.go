@@ -58,7 +58,7 @@ func (a *adding) addCalls(calls iter.Seq[digest.Call]) {
 		tool.add(call)
 		inTrace[tool] = toolUse{inTrace[tool].calls + 1, a.sample(tool, call, inTrace[tool].sampled)}
 		if call.HasFailed() {
-			a.addCase(FailureKey(call), digest.Warning, failureExample(a.trace, call))
+			a.addCase(FailureKey(call), asFinding(call))
 		}
 		if call.Batch != batch.number {
 			batch.close()

@@ -77,6 +77,9 @@ type Call struct {
 	Time      time.Time `json:"time,omitzero"`
 	// Error is why the call failed, in its result's own words.
 	Error string `json:"error,omitempty"`
+	// Arguments and Result are their first words, for a call in the batch of a fault.
+	Arguments string `json:"brief_arguments,omitempty"`
+	Result    string `json:"brief_result,omitempty"`
 }
 
 // HasFailed reports a call whose tool gave an error or ran out of time.

@@ -26,12 +26,14 @@ func exportCommand() *cobra.Command {
 	var f exportFlags
 	command := &cobra.Command{
 		Use:   "export [PATH...]",
-		Short: "Write traces as Markdown for a ticket, or as crosswire JSONL",
+		Short: "Write traces as Markdown for a ticket, as a page, or as crosswire JSONL",
 		Example: `  crosswire export --redact run.jsonl -o ticket.md
   crosswire export --format jsonl --no-payloads run.jsonl > timing.jsonl`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			if !command.Flags().Changed("format") && filepath.Ext(f.output.path) == export.JSONL.Extension() {
-				f.Format = export.JSONL
+			for _, implied := range []export.Format{export.JSONL, export.HTML} {
+				if !command.Flags().Changed("format") && filepath.Ext(f.output.path) == implied.Extension() {
+					f.Format = implied
+				}
 			}
 			job, err := f.job(paths)
 			if err != nil {
@@ -43,7 +45,7 @@ func exportCommand() *cobra.Command {
 	f.addReading(command)
 	f.addContract(command)
 	f.output.addTo(command)
-	addChoice(command, &f.Format, "format", "what to write", export.Markdown, export.JSONL)
+	addChoice(command, &f.Format, "format", "what to write", export.Markdown, export.JSONL, export.HTML)
 	command.Flags().BoolVar(&f.Redact, "redact", false, "replace passwords, keys, tokens and e-mail addresses with stand-ins")
 	command.Flags().BoolVar(&f.NoPayloads, "no-payloads", false, "keep only IDs, tools, status, order and latency")
 	command.Flags().StringVar(&f.only, "trace", "", "write only the trace with this `ID`, or that starts on this line")
@@ -66,7 +68,10 @@ func (f *exportFlags) run(job run.Job, out io.Writer) error {
 		}
 		return err
 	}
-	var err error
+	_, err := out.Write(f.Head())
+	if err != nil {
+		return err
+	}
 	if f.Redact {
 		// A secret that one trace gives away may stand bare in an earlier one.
 		err = job.EachTwice(told.tell, f.Learn, write)

@@ -41,7 +41,7 @@ check --format jsonl, so an archive can be checked in shards and merged here.
 The exit code is 2 if some input could not be judged, and otherwise 0.`,
 		Example: `  crosswire triage runs/
   crosswire triage --since 2h --where tenant=acme --by model runs/
-  crosswire triage --format markdown shards/*.jsonl > incident.md`,
+  crosswire triage --format html shards/*.jsonl > incident.html`,
 		RunE: func(_ *cobra.Command, paths []string) error { return f.run(paths) },
 	}
 	f.addReading(command)
@@ -61,6 +61,7 @@ func (f *triageFlags) run(paths []string) error {
 	f.rules.Least = digest.Warning
 	sink := &tallySink{keep: f.rules.Filter, scope: f.scope, skipped: []string{}}
 	sink.tally.ListsRuns = f.format.String() == "tsv"
+	sink.tally.KeepsScenes = f.format.String() == "html"
 	ctx, stop := untilSignalled()
 	defer stop()
 	run.Do(ctx, job, sink)
@@ -104,7 +105,12 @@ type tallySink struct {
 }
 
 func (s *tallySink) Summarise(ended run.Ended) (nothing run.Summary[struct{}]) {
-	s.count(describe.WithoutCalls(ended.Judge, s.keep), describe.Calls(ended.Trace()))
+	if s.tally.KeepsScenes {
+		d := describe.WithCalls(ended.Judge, s.keep)
+		s.count(d, slices.Values(d.Calls))
+	} else {
+		s.count(describe.WithoutCalls(ended.Judge, s.keep), describe.Calls(ended.Trace()))
+	}
 	return nothing
 }
 

@@ -80,10 +80,11 @@ func (w *Writer) inert(lines []byte) []byte {
 
 // Render counts a trace, and gives its part of the report for Write.
 func (w *Writer) Render(judge *analyze.Judge, keep digest.Filter) []byte {
-	d := describe.WithoutCalls(judge, keep)
+	digestOf := describe.WithoutCalls
 	if w.format.listsCalls {
-		d.Calls = describe.ListCalls(judge.Trace())
+		digestOf = describe.WithCalls
 	}
+	d := digestOf(judge, keep)
 	w.count(d.Totals())
 	return w.format.trace(nil, d, w.style)
 }

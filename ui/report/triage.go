@@ -35,6 +35,7 @@ func (f *TriageFormat) String() string { return f.name }
 var triageFormats = []*TriageFormat{
 	{"text", appendTriageText},
 	{"markdown", appendTriageMarkdown},
+	{"html", appendTriageHTML},
 	{"tsv", appendTriageRuns},
 	{"json", func(out []byte, t Triage, _ Style) []byte { return append(appendJSON(out, t), '\n') }},
 }

@@ -30,6 +30,7 @@ func (d *Debugger) chooseExport() {
 	d.host.Choose("Export this trace to a new file in the current directory", []screen.Choice{
 		as(export.Markdown, "Markdown, for a ticket"),
 		as(export.JSONL, "crosswire JSONL"),
+		as(export.HTML, "A page, for a browser"),
 		{Label: "Redact", Remark: "replace keys, tokens and e-mail addresses", Switch: &exporter.Redact},
 		{Label: "No payloads", Remark: "keep only IDs, tools, status, order and latency", Switch: &exporter.NoPayloads},
 	})
@@ -90,6 +91,7 @@ func writeExport(exporter *export.Exporter, judge *analyze.Judge) (notice string
 	defer file.Discard()
 	exporter.Wires = func(w io.Writer, judge *analyze.Judge) error { return Print(w, judge, width, false) }
 	out := bufio.NewWriter(file)
+	_, _ = out.Write(exporter.Head()) // Flush reports a failure.
 	caveat, err := exporter.Write(out, judge)
 	err = cmp.Or(err, out.Flush())
 	if err == nil {

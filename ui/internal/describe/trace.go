@@ -4,13 +4,10 @@ package describe
 import (
 	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
-	"github.com/crosswire-tui/crosswire/internal/label"
-	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/profile"
 )
@@ -108,6 +105,8 @@ func ListCalls(of *trace.Trace) []digest.Call {
 	return slices.AppendSeq(make([]digest.Call, 0, len(fields)), callsOf(of, func(i int) *nullable { return &fields[i] }))
 }
 
+const longestError = 200
+
 func callsOf(t *trace.Trace, fieldsOf func(int) *nullable) iter.Seq[digest.Call] {
 	return func(yield func(digest.Call) bool) {
 		batch := 0
@@ -118,7 +117,7 @@ func callsOf(t *trace.Trace, fieldsOf func(int) *nullable) iter.Seq[digest.Call]
 			c, field := digest.Call{Tool: call.Tool, Issued: i + 1, Status: digest.Status(call.Status().String()), Batch: batch, Line: int(call.Place.Line)}, fieldsOf(i)
 			c.Source, c.Time = OtherSource(t, call.Place), clockTime(call.Time)
 			if c.HasFailed() && call.Result != nil {
-				c.Error = failureOf(t, call.Result)
+				c.Error = gistOf(t, call.Result, true, longestError)
 			}
 			if call.ID != "" {
 				field.id = call.ID
@@ -136,11 +135,6 @@ func callsOf(t *trace.Trace, fieldsOf func(int) *nullable) iter.Seq[digest.Call]
 			}
 		}
 	}
-}
-
-func failureOf(t *trace.Trace, result *trace.Result) string {
-	const length = 200
-	return strings.Clone(plain.Excerpt(label.Gist(t.Head(result.Payload, label.GistReach), true), length))
 }
 
 // Totals counts a trace without putting its findings into words.

@@ -1,11 +1,11 @@
-// Package export writes a trace to hand over: as Markdown for a ticket, or as crosswire JSONL.
+// Package export writes a trace to hand over: as Markdown for a ticket, as a page, or as crosswire JSONL.
 package export
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
@@ -27,12 +27,13 @@ type Format uint8
 const (
 	Markdown Format = iota
 	JSONL
+	HTML
 )
 
-func (f Format) String() string { return [...]string{"markdown", "jsonl"}[f] }
+func (f Format) String() string { return [...]string{"markdown", "jsonl", "html"}[f] }
 
 // Extension is the usual end of a file's name.
-func (f Format) Extension() string { return [...]string{".md", ".jsonl"}[f] }
+func (f Format) Extension() string { return [...]string{".md", ".jsonl", ".html"}[f] }
 
 // Exporter writes traces, one at a time. A secret has the same stand-in in all of them.
 type Exporter struct {
@@ -55,13 +56,38 @@ func (e *Exporter) Learn(t *trace.Trace) error {
 	return format.Export{Text: learn}.Write(io.Discard, t)
 }
 
-// Write writes one trace. Markdown states the verdict of the original. JSONL is judged anew by whoever opens it, and
+// Head is what comes before the first trace of a file.
+func (e *Exporter) Head() []byte {
+	if e.Format == HTML {
+		return report.AppendHTMLHead(nil)
+	}
+	return nil
+}
+
+// Write writes one trace. Markdown and HTML state the verdict of the original. JSONL is judged anew by whoever opens it, and
 // caveat says how that verdict will differ, if it will.
 func (e *Exporter) Write(out io.Writer, original *analyze.Judge) (caveat string, err error) {
 	if e.Format == JSONL {
 		return e.writeJSONL(out, original)
 	}
-	return "", e.writeMarkdown(out, original)
+	shown, err := e.shown(original)
+	if err != nil {
+		return "", err
+	}
+	summary := report.Summary{Totals: describe.Totals(original, digest.Filter{}), Failures: len(original.Trace().Gaps)}
+	remarks := []string{report.Judged(summary)}
+	if e.cleans() {
+		remarks = append(remarks, e.leftOut()+" The verdict is that of the original.")
+	}
+	draw := e.markdown
+	if e.Format == HTML {
+		draw = html
+	}
+	text, err := draw(shown, remarks)
+	if err == nil {
+		_, err = out.Write(plain.Inert(text))
+	}
+	return "", cmp.Or(err, original.Trace().Err())
 }
 
 func (e *Exporter) cleans() bool { return e.Redact || e.NoPayloads }
@@ -108,36 +134,39 @@ func counts(judge *analyze.Judge) string {
 	return plain.Count(judge.Count(analyze.Error), "error") + " and " + plain.Count(judge.Count(analyze.Warning), "warning")
 }
 
-func (e *Exporter) writeMarkdown(out io.Writer, original *analyze.Judge) error {
-	shown := original
-	if e.cleans() {
-		// What is drawn is a cleaned copy: cleaning the drawing would miss a secret that it wraps or cuts in two.
-		text, err := e.cleaned(original.Trace())
-		if err != nil {
-			return err
-		}
-		copied, err := readBack(original.Trace(), text)
-		if err != nil {
-			return err
-		}
-		shown = e.carryFindings(original, copied)
+// shown is what to draw. That is a cleaned copy: cleaning the drawing would miss a secret that it wraps or cuts in two.
+func (e *Exporter) shown(original *analyze.Judge) (*analyze.Judge, error) {
+	if !e.cleans() {
+		return original, nil
 	}
+	text, err := e.cleaned(original.Trace())
+	if err != nil {
+		return nil, err
+	}
+	copied, err := readBack(original.Trace(), text)
+	if err != nil {
+		return nil, err
+	}
+	return e.carryFindings(original, copied), nil
+}
+
+func (e *Exporter) markdown(shown *analyze.Judge, remarks []string) ([]byte, error) {
 	var wires strings.Builder
 	if err := e.Wires(&wires, shown); err != nil {
-		return err
+		return nil, err
 	}
 	d := describe.WithoutCalls(shown, digest.Filter{})
-	var text bytes.Buffer
-	fmt.Fprintf(&text, "## Tool calls in %s\n\n", markup.Code(plain.Line(fmt.Sprintf("%s:%d", d.Source, d.Line))))
-	summary := report.Summary{Totals: describe.Totals(original, digest.Filter{}), Failures: len(original.Trace().Gaps)}
-	fmt.Fprintf(&text, "%s\n\n", report.Judged(summary))
-	if e.cleans() {
-		fmt.Fprintf(&text, "%s The verdict is that of the original.\n\n", e.leftOut())
+	text := fmt.Appendf(nil, "## Tool calls in %s\n\n%s\n\n", markup.Code(plain.Line(fmt.Sprintf("%s:%d", d.Source, d.Line))), strings.Join(remarks, "\n\n"))
+	return fmt.Appendf(report.AppendMarkdownFindings(text, d), "### Wires\n\n%s\n", markup.Block(wires.String())), nil
+}
+
+func html(shown *analyze.Judge, remarks []string) ([]byte, error) {
+	const compared = 16 // as many calls as are told apart at once
+	d := describe.WithCalls(shown, digest.Filter{})
+	for calls := range slices.Chunk(d.Calls[:min(len(d.Calls), report.MostHTMLCalls)], compared) {
+		describe.Brief(shown.Trace(), calls)
 	}
-	text.Write(report.AppendMarkdownFindings(nil, d))
-	fmt.Fprintf(&text, "### Wires\n\n%s\n", markup.Block(wires.String()))
-	_, err := out.Write(plain.Inert(text.Bytes()))
-	return cmp.Or(err, original.Trace().Err())
+	return report.AppendHTMLTrace(nil, d, remarks), nil
 }
 
 // readBack is a trace as its export reads, with the lines of the original.
