@@ -27,7 +27,7 @@ func TestScreens(t *testing.T) {
 		{"findings", faults, []string{"5"}},
 		{"filter", faults, []string{"f"}},
 		{"help", faults, []string{"?"}},
-		{"export", faults, []string{"x", "down", "down", "enter"}},
+		{"export", faults, []string{"x", "down", "down", "down", "enter"}},
 		{"overview", nil, nil},
 		{"overview-narrowed", nil, []string{"down", "enter"}},
 		{"overview-tools", nil, []string{"3"}},
