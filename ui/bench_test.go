@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -54,6 +55,9 @@ func BenchmarkOverview(b *testing.B) {
 					}
 				}
 			})
+			for _, c := range []struct{ name, text string }{{"search/none", "nowhere"}, {"search/all", "done"}} {
+				b.Run(c.name, func(b *testing.B) { benchmarkSearch(b, u, c.text) })
+			}
 			// The rest take many frames, between which keys work.
 			for _, c := range []struct {
 				name string
@@ -67,6 +71,25 @@ func BenchmarkOverview(b *testing.B) {
 			}
 		})
 	}
+}
+
+// benchmarkSearch is a whole search of the traces' texts. It reports the longest frame, with its wait for
+// the session's lock, and the memory that the finished search holds.
+func benchmarkSearch(b *testing.B, u *user, text string) {
+	inUse := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc) / 1e6
+	}
+	before := inUse()
+	u.longestFrame = 0
+	for b.Loop() {
+		u.searches(text)
+	}
+	b.ReportMetric(u.longestFrame.Seconds()*1000, "ms/longest-frame")
+	b.ReportMetric(inUse()-before, "MB-held")
+	u.presses("esc")
 }
 
 // BenchmarkWalk is the keys that walk a whole trace of a million calls.

@@ -36,8 +36,9 @@ type user struct {
 	hasQuit  bool
 	ahead    time.Duration // of the model's clock
 	// An impatient user goes on without waiting for the model's commands.
-	impatient bool
-	unawaited []tea.Cmd
+	impatient    bool
+	unawaited    []tea.Cmd
+	longestFrame time.Duration
 }
 
 func fixture(t testing.TB, name string) string {
@@ -85,7 +86,9 @@ func (u *user) sends(msg tea.Msg) *user {
 			u.sends(command())
 		}
 	default:
+		began := time.Now()
 		command := u.model.Update(msg)
+		u.longestFrame = max(u.longestFrame, time.Since(began))
 		u.screen = u.model.View()
 		if command != nil && u.impatient {
 			u.unawaited = append(u.unawaited, command)

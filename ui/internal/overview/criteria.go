@@ -34,7 +34,6 @@ type criterion struct {
 	trace   func(i int, s session.Summary) bool
 	// finding picks the one that a trace should open on.
 	finding func(*analyze.Finding) bool
-	query   *screen.Query
 	// origin is the section that the criterion was chosen in.
 	origin section
 }
@@ -83,30 +82,29 @@ func timeCriterion(from, to time.Time, label string) criterion {
 	return criterion{facet: timeFacet, label: label, trace: func(_ int, s session.Summary) bool { return !s.Time.Before(from) && s.Time.Before(to) }}
 }
 
-func textCriterion(in *session.Session, q *screen.Query) criterion {
+func textCriterion(in *session.Session, search *search) criterion {
+	q := search.query
 	verdicts := map[*session.Profile]bool{}
-	return criterion{facet: textFacet, label: "/" + plain.Excerpt(q.Text, 30), query: q, trace: func(i int, s session.Summary) bool {
+	return criterion{facet: textFacet, label: "/" + plain.Excerpt(q.Text, 30), trace: func(i int, s session.Summary) bool {
 		shared, known := verdicts[s.Profile]
 		if !known {
 			shared = slices.ContainsFunc(slices.Concat([]string{s.Model, s.Format}, s.Rules, s.Tools), q.IsIn)
 			verdicts[s.Profile] = shared
 		}
-		return shared || q.IsIn(s.Source) || q.IsIn(s.ID) || q.IsIn(s.Title) || namesCallOf(q, in, i)
+		return shared || search.has(i) || q.IsIn(s.Source) || q.IsIn(s.ID) || q.IsIn(s.Title) || namesCallOf(q, in, i)
 	}}
-}
-
-func namesCallOf(q *screen.Query, in *session.Session, i int) bool {
-	return slices.ContainsFunc(q.IDs, func(id string) bool { return in.HasID(i, id) })
 }
 
 // traceCounts counts the traces that have each rule, tool, model and format.
 type traceCounts struct {
 	rules, tools, models, formats map[string]int
-	flagged                       int
+	flagged, noted                int // those with errors or warnings, and those with only notes
+	failedCalls                   int
 }
 
 func countTraces(s *session.Session) traceCounts {
 	c := traceCounts{rules: map[string]int{}, tools: map[string]int{}, models: map[string]int{}, formats: map[string]int{}}
+	c.failedCalls = s.Failed()
 	for p, traces := range s.Profiles() {
 		for _, rule := range p.Rules {
 			c.rules[rule] += traces
@@ -120,6 +118,8 @@ func countTraces(s *session.Session) traceCounts {
 		}
 		if len(p.Causes) > 0 {
 			c.flagged += traces
+		} else if len(p.Rules) > 0 {
+			c.noted += traces
 		}
 	}
 	return c

@@ -35,6 +35,7 @@ func (l areas) at(x, y int) (s section, item int, found bool) {
 
 // Heading names the inputs and counts their traces.
 func (o *Overview) Heading(width int) styled.Line {
+	const shortestName = 12
 	look, traces := o.Theme, o.Session.Len()
 	name := filepath.Base(o.directory)
 	switch {
@@ -46,14 +47,8 @@ func (o *Overview) Heading(width int) styled.Line {
 		name = "Overview"
 	}
 	facts := styled.Text(" · "+plain.Count(traces, "trace"), look.Dim)
-	var verdict styled.Line
-	if o.counts.flagged > 0 {
-		symbol, style := look.Severity(analyze.Error)
-		verdict = styled.Text(fmt.Sprintf("  %s %d with errors or warnings", symbol, o.counts.flagged), style)
-	} else if traces > 0 {
-		verdict = look.Counts(0, 0, 0)
-	}
-	line := styled.Text(" "+name, look.Strong).Cut(max(12, width-facts.Width()-verdict.Width()-1))
+	verdict := o.verdict(width - facts.Width() - shortestName)
+	line := styled.Text(" "+name, look.Strong).Cut(max(shortestName, width-facts.Width()-verdict.Width()-1))
 	var extras []string
 	if o.uncounted <= 0 && traces > 0 {
 		extras = append(extras, plain.Count(o.report.Totals.Calls, "call"))
@@ -67,6 +62,34 @@ func (o *Overview) Heading(width int) styled.Line {
 		}
 	}
 	return styled.Join(line, facts, verdict)
+}
+
+// verdict counts failed calls apart from findings, and has a tick only where there are neither.
+func (o *Overview) verdict(width int) (line styled.Line) {
+	look, c := o.Theme, o.counts
+	if c.failedCalls > 0 {
+		line = styled.Text("  ! "+plain.Count(c.failedCalls, "failed call"), look.Bad)
+	}
+	switch {
+	case c.flagged > 0:
+		symbol, style := look.Severity(analyze.Error)
+		flagged := styled.Text(fmt.Sprintf("  %s %d with errors or warnings", symbol, c.flagged), style)
+		if line.Width()+flagged.Width() > width {
+			flagged = styled.Text(fmt.Sprintf("  %s %d with faults", symbol, c.flagged), style)
+		}
+		return styled.Join(line, flagged)
+	case c.noted > 0:
+		if c.failedCalls == 0 {
+			line = styled.Text("  no errors", look.Dim)
+		}
+		symbol, style := look.Severity(analyze.Note)
+		return line.Add(fmt.Sprintf("  %s %d with notes", symbol, c.noted), style)
+	case c.failedCalls > 0:
+		return line.Add("  no findings", look.Dim)
+	case o.Session.Len() > 0:
+		return styled.Text("  ✔ no errors", look.Good)
+	}
+	return nil
 }
 
 // Draw explains the selection beside the sections where the screen is wide.

@@ -19,7 +19,7 @@ func descending(n int64) uint32 { return math.MaxUint32 - uint32(max(0, min(n, m
 
 var (
 	findingsFirst = &order{"findings first", func(s session.Summary) uint32 {
-		return uint32(slices.IndexFunc([]int{s.Errors, s.Warnings, s.Notes, 1}, func(n int) bool { return n > 0 }))
+		return uint32(slices.IndexFunc([]int{s.Errors, s.Warnings, s.Notes, s.Failed, 1}, func(n int) bool { return n > 0 }))
 	}}
 	asRead = &order{"as read", func(session.Summary) uint32 { return 0 }}
 	orders = []*order{
@@ -88,13 +88,16 @@ func (x *traceIndex) find(i int) (row int, listed bool) {
 	return row, row < len(x.rows) && x.rows[row].Item() == i
 }
 
-func (x *traceIndex) update() {
-	const atOnce = 1 << 14
+// tracesPerFrame is how many traces are taken in between two frames.
+const tracesPerFrame = 1 << 12
+
+// update is given the traces that may now pass the criteria, though they have not changed.
+func (x *traceIndex) update(hits []int32) {
 	var added []ranked.Entry
-	if version := x.session.Version(); version != x.version {
+	if version := x.session.Version(); version != x.version || len(hits) > 0 {
 		x.version, added = version, x.review()
 	}
-	for end := min(x.session.Len(), x.taken+atOnce); x.taken < end; x.taken++ {
+	for end := min(x.session.Len(), x.taken+tracesPerFrame); x.taken < end; x.taken++ {
 		summary := x.session.Summary(x.taken)
 		p := x.place(x.taken, summary)
 		if p.listed {
@@ -102,6 +105,22 @@ func (x *traceIndex) update() {
 		}
 		if summary.Growing {
 			x.growing = append(x.growing, p)
+		}
+	}
+	x.rows.Insert(added)
+	x.admit(hits)
+}
+
+// admit lists those of some traces that were passed over when they were taken in, and now pass.
+func (x *traceIndex) admit(traces []int32) {
+	var added []ranked.Entry
+	for _, trace := range traces {
+		i := int(trace)
+		if _, listed := x.find(i); listed || i >= x.taken {
+			continue
+		}
+		if p := x.place(i, x.session.Summary(i)); p.listed {
+			added = append(added, p.entry)
 		}
 	}
 	x.rows.Insert(added)

@@ -124,7 +124,9 @@ func (o *Overview) Hints() []keys.Hint {
 	if _, sole := o.soleTrace(); sole || o.focus == tracesSection {
 		hints[0].Text = "open"
 	}
-	if len(o.index.criteria) > 0 {
+	if _, isSearching := o.searchProgress(); isSearching {
+		hints = append(hints, keys.Back.To("cancel"))
+	} else if len(o.index.criteria) > 0 {
 		hints = append(hints, keys.Back.To("widen"))
 	}
 	return append(hints, keys.NextPane.To("next pane"), keys.Search.To("search"), keys.Filter.To("filter"), keys.Sort.To("sort"), keys.Quit.To("quit"))

@@ -29,8 +29,8 @@ type Overview struct {
 	epoch int
 	// pin is the trace that the cursor stays on while the list changes, or nil to refill at the top.
 	pin *pin
-	// searching is set until a search has looked at every trace.
-	searching bool
+	// search is nil unless one of the criteria is a text.
+	search *search
 
 	lists [sectionCount]layout.List
 	focus section
@@ -73,6 +73,7 @@ func (o *Overview) Sync() {
 	if epoch := o.Session.Epoch(); epoch != o.epoch {
 		o.epoch, o.preview = epoch, preview{}
 		o.index = newTraceIndex(o.Session, o.index.order, o.index.criteria)
+		o.restartSearch()
 		if o.pin != nil {
 			o.pin.trace = -1
 		}
@@ -92,7 +93,7 @@ func (o *Overview) Sync() {
 
 func (o *Overview) syncTraces() {
 	from, list := o.index.taken, &o.lists[tracesSection]
-	o.index.update()
+	o.index.update(o.takeHits())
 	for i := from; o.pin != nil && o.pin.trace < 0 && i < o.index.taken; i++ {
 		if identityOf(o.Session.Summary(i)) == o.pin.identity {
 			o.pin.trace = i
@@ -106,10 +107,8 @@ func (o *Overview) syncTraces() {
 	list.Move(0)
 	if !o.index.isComplete() {
 		o.Unfinished = true
-	} else if o.searching {
-		o.searching = false
-		o.openSoleMatch()
 	}
+	o.advanceSearch()
 }
 
 // syncReport groups the findings again, for no more than a tenth of the time.
@@ -161,6 +160,9 @@ func (o *Overview) rememberCursor() {
 
 // relist starts the list of traces afresh.
 func (o *Overview) relist(by *order, criteria []criterion) {
+	if !slices.ContainsFunc(criteria, func(t criterion) bool { return t.facet == textFacet }) {
+		o.endSearch()
+	}
 	o.index = newTraceIndex(o.Session, by, criteria)
 	o.pin, o.lists[tracesSection] = nil, layout.List{}
 	o.focus, o.chosen = tracesSection, true
@@ -176,42 +178,9 @@ func (o *Overview) narrow(t criterion) {
 func (o *Overview) widen() {
 	criteria := o.index.criteria
 	if last := len(criteria) - 1; last >= 0 {
-		o.searching = false
 		o.relist(o.index.order, criteria[:last])
 		o.focusOn(criteria[last].origin)
 	}
-}
-
-// SearchAdvice says what Find looks at.
-func (o *Overview) SearchAdvice() string {
-	return "a file, question, model, rule or tool; a call ID or a provider's whole error"
-}
-
-// Find narrows the traces to those that match.
-func (o *Overview) Find(q *screen.Query) {
-	t := textCriterion(o.Session, q)
-	t.origin, o.searching = o.focus, true
-	o.narrow(t)
-}
-
-// openSoleMatch goes straight to a call whose ID was searched for.
-func (o *Overview) openSoleMatch() {
-	if o.Top() != o || len(o.index.rows) != 1 {
-		return
-	}
-	if o.queryFor(o.index.rows[0].Item()) != nil {
-		o.openSelected()
-	}
-}
-
-// queryFor is the search that names a call of a trace, or nil.
-func (o *Overview) queryFor(i int) *screen.Query {
-	for _, t := range o.index.criteria {
-		if t.query != nil && namesCallOf(t.query, o.Session, i) {
-			return screen.ParseQuery(t.query.Text)
-		}
-	}
-	return nil
 }
 
 // open shows a trace once it is read, and then hands it to arrange.
@@ -236,12 +205,16 @@ func (o *Overview) openSelected() {
 
 // openFor opens a trace on what it was chosen for.
 func (o *Overview) openFor(i int, criteria ...criterion) {
-	q := o.queryFor(i)
+	var q *screen.Query
+	if o.focus == tracesSection && (o.namesCall(i) || o.search.has(i)) {
+		q = screen.ParseQuery(o.search.query.Text)
+		q.Exact = o.namesCall(i)
+	}
 	o.open(i, func(d *debugger.Debugger) {
 		d.Listed = true
 		showFindingOf(d, criteria)
 		if q != nil {
-			d.Find(q)
+			o.SearchFromStart(d, q)
 		}
 	})
 }

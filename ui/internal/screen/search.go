@@ -77,6 +77,13 @@ func (h *Host) Search(items Items, q *Query, offset int) {
 	h.resumeSearch(h.search)
 }
 
+// SearchFromStart goes to the first match, wherever the selection is.
+func (h *Host) SearchFromStart(items Items, q *Query) {
+	count, _ := items.SearchRange()
+	h.search = &search{items: items, query: q, direction: 1, remaining: count}
+	h.resumeSearch(h.search)
+}
+
 // Searching is the query of the current search, or nil, and whether it is still looking for a match.
 func (h *Host) Searching() (q *Query, looking bool) {
 	if h.search == nil {
@@ -92,7 +99,7 @@ func (h *Host) SearchAgain(direction int) { h.Search(h.search.items, h.search.qu
 func (h *Host) EndSearch() { h.search = nil }
 
 func (h *Host) resumeSearch(job *search) {
-	const slice = 15 * time.Millisecond
+	const slice = 8 * time.Millisecond
 	if job != h.search {
 		return
 	}

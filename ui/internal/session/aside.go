@@ -19,7 +19,7 @@ func (l loader) PutAside(judge *analyze.Judge, extent format.Extent) bool {
 		return false
 	}
 	e := g.entry
-	e.take(summarise(judge, &g.tools), hashIDs(t), &l.profiles)
+	e.take(summarise(judge, &g.calls), hashIDs(t), &l.profiles)
 	e.start, e.end, e.startLine = extent.Start, extent.End, int32(extent.Line)
 	e.judge, e.aside = nil, true
 	delete(l.growing, judge)

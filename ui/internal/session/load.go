@@ -80,7 +80,7 @@ type ended struct {
 
 func (l loader) Summarise(e run.Ended) run.Summary[*ended] {
 	l.tallies.add(e.Judge)
-	return run.Summary[*ended]{Value: &ended{e, summarise(e.Judge, new(toolSet)), hashIDs(e.Trace())}}
+	return run.Summary[*ended]{Value: &ended{e, summarise(e.Judge, new(callTally)), hashIDs(e.Trace())}}
 }
 
 func (l loader) Take(summary run.Summary[*ended]) {

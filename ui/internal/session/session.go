@@ -22,6 +22,7 @@ type Session struct {
 	sync.Mutex
 	job     run.Job
 	changed chan struct{}
+	ctx     context.Context // ends when the inputs are closed
 	stop    context.CancelFunc
 
 	entries  []*entry
@@ -74,10 +75,9 @@ func (s *Session) begin() {
 		s.progress.Total += input.Size
 		s.progress.Live = s.progress.Live || input.Live
 	}
-	var ctx context.Context
-	ctx, s.stop = context.WithCancel(context.Background())
+	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.changed = make(chan struct{}, 1)
-	go s.load(ctx, s.changed)
+	go s.load(s.ctx, s.changed)
 }
 
 // FromText is a session of one log in memory, fully loaded.

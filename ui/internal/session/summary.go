@@ -12,6 +12,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/describe"
+	"github.com/crosswire-tui/crosswire/ui/internal/profile"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/internal/said"
 )
@@ -24,6 +25,8 @@ type Summary struct {
 	Title                                string
 	Time                                 time.Time // zero when the log does not tell
 	Line, Calls, Errors, Warnings, Notes int
+	// Failed counts the calls whose tool gave an error or ran out of time.
+	Failed int
 	// Growing reports that the trace has not ended.
 	Growing bool
 }
@@ -38,6 +41,7 @@ type Profile struct {
 	Subagent bool
 
 	traces int // how many have it
+	failed int // their failed calls
 }
 
 // entry is a summary, small enough to have a million of, and the way back to its trace.
@@ -51,6 +55,7 @@ type entry struct {
 	idLength, titleEnd             int32
 	line, startLine                int32
 	calls, errors, warnings, notes int32
+	failed                         int32
 	aside                          bool // the trace is open, and waits on disk
 }
 
@@ -58,7 +63,7 @@ type entry struct {
 type growth struct {
 	entry   *entry
 	version int // of the trace, when the entry was brought up to date
-	tools   toolSet
+	calls   callTally
 	opened  bool
 }
 
@@ -68,11 +73,11 @@ func (s *Session) Summary(i int) Summary {
 	g := s.growing[e.judge]
 	if g != nil && g.version != e.judge.Trace().Version() {
 		g.version = e.judge.Trace().Version()
-		e.take(summarise(e.judge, &g.tools), "", &s.profiles)
+		e.take(summarise(e.judge, &g.calls), "", &s.profiles)
 	}
 	summary := Summary{
 		Profile: e.profile, Source: e.from.Name, ID: e.id(), Title: e.label[e.idLength:e.titleEnd], Growing: g != nil || e.aside,
-		Line: int(e.line), Calls: int(e.calls), Errors: int(e.errors), Warnings: int(e.warnings), Notes: int(e.notes),
+		Line: int(e.line), Calls: int(e.calls), Errors: int(e.errors), Warnings: int(e.warnings), Notes: int(e.notes), Failed: int(e.failed),
 	}
 	if e.olderFile != nil {
 		summary.Source = *e.olderFile
@@ -94,6 +99,14 @@ func (s *Session) Profiles() iter.Seq2[*Profile, int] {
 	}
 }
 
+// Failed counts the failed calls of all traces, as Profiles counts those.
+func (s *Session) Failed() (calls int) {
+	for p := range s.Profiles() {
+		calls += p.failed
+	}
+	return calls
+}
+
 func (e *entry) id() string {
 	if e.judge != nil {
 		return e.judge.Trace().ID
@@ -104,6 +117,7 @@ func (e *entry) id() string {
 func (e *entry) leaveProfile() {
 	if e.profile != nil {
 		e.profile.traces--
+		e.profile.failed -= int(e.failed)
 	}
 }
 
@@ -111,6 +125,8 @@ func (e *entry) take(s Summary, hashes string, shared *profiles) {
 	e.leaveProfile()
 	e.profile, e.label = shared.of(s.Profile), s.ID+s.Title+hashes
 	e.profile.traces++
+	e.profile.failed += s.Failed
+	e.failed = int32(s.Failed)
 	e.idLength, e.titleEnd = int32(len(s.ID)), int32(len(s.ID)+len(s.Title))
 	e.line, e.calls, e.errors, e.warnings, e.notes = int32(s.Line), int32(s.Calls), int32(s.Errors), int32(s.Warnings), int32(s.Notes)
 	if s.Source != e.from.Name {
@@ -121,9 +137,9 @@ func (e *entry) take(s Summary, hashes string, shared *profiles) {
 	}
 }
 
-func summarise(judge *analyze.Judge, tools *toolSet) Summary {
+func summarise(judge *analyze.Judge, calls *callTally) Summary {
 	t := judge.Trace()
-	p := &Profile{Format: t.Format, Model: t.Model, Tools: tools.update(t), Subagent: t.Parent != nil}
+	p := &Profile{Format: t.Format, Model: t.Model, Tools: calls.tools(t), Subagent: t.Parent != nil}
 	var fired []*analyze.Rule
 	for _, f := range judge.Findings() {
 		if !slices.Contains(fired, f.Rule) {
@@ -142,7 +158,7 @@ func summarise(judge *analyze.Judge, tools *toolSet) Summary {
 	}
 	return Summary{
 		Profile: p, Source: t.Source, ID: t.ID, Title: title(t), Time: describe.Start(t), Line: t.Line, Calls: len(t.Calls),
-		Errors: judge.Count(analyze.Error), Warnings: judge.Count(analyze.Warning), Notes: judge.Count(analyze.Note),
+		Errors: judge.Count(analyze.Error), Warnings: judge.Count(analyze.Warning), Notes: judge.Count(analyze.Note), Failed: calls.failures(t),
 	}
 }
 
@@ -172,13 +188,31 @@ func title(t *trace.Trace) string {
 	return strings.Clone(best)
 }
 
-// toolSet is the sorted names of the tools among a trace's first calls.
-type toolSet struct {
-	names []string
-	calls int
+// callTally is what is known of a trace's first calls, so that one that grows is not walked whole each time.
+type callTally struct {
+	names           []string // of the tools, sorted
+	calls           int
+	settled, failed int // the calls that are not looked at again, and the failures among them
 }
 
-func (s *toolSet) update(t *trace.Trace) []string {
+// failures looks again at the latest calls, whose status may change. A trace that ends is counted afresh.
+func (s *callTally) failures(t *trace.Trace) int {
+	const latest = 4096
+	recent := 0
+	for i := s.settled; i < len(t.Calls); i++ {
+		switch {
+		case !profile.HasFailed(t.Calls[i]):
+		case i < len(t.Calls)-latest:
+			s.failed++
+		default:
+			recent++
+		}
+	}
+	s.settled = max(s.settled, len(t.Calls)-latest)
+	return s.failed + recent
+}
+
+func (s *callTally) tools(t *trace.Trace) []string {
 	for _, call := range t.Calls[s.calls:] {
 		if at, found := slices.BinarySearch(s.names, call.Tool); !found {
 			s.names = slices.Insert(slices.Clip(s.names), at, call.Tool)
