@@ -112,5 +112,5 @@ func TestFailedCallsAreCountedAsATraceGrows(t *testing.T) {
 	input.says(failures + pingCall)
 	u.waitsFor("5001 calls")
 	input.says(strings.Replace(pingResult, "ok", "error", 1))
-	u.waitsFor("5001 failed").rests(time.Minute).sees("! 5001 failed calls")
+	u.waitsFor("!5001").rests(time.Minute).sees("! 5001 failed calls")
 }

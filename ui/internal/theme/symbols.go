@@ -118,15 +118,7 @@ func (t *Theme) Remark(label, text string, width int) []styled.Line {
 	return layout.Paragraph(styled.Text(label, t.Accent).Fit(len("Cause ")), styled.Text(text, styled.Style{}), width)
 }
 
-// Counts spells how many findings there are of each severity.
-func (t *Theme) Counts(errors, warnings, notes int) styled.Line {
-	if errors+warnings == 0 {
-		return styled.Join(styled.Text("  ✔ no errors", t.Good), t.Severities(0, 0, notes))
-	}
-	return t.Severities(errors, warnings, notes)
-}
-
-// Severities is Counts with no tick.
+// Severities counts the findings of each severity that has any.
 func (t *Theme) Severities(errors, warnings, notes int) (line styled.Line) {
 	for i, n := range [...]int{errors, warnings, notes} {
 		severity := analyze.Error - analyze.Severity(i)
