@@ -39,3 +39,15 @@ func TestASlashCommandReadsAsTypedAndKeepsItsMarkup(t *testing.T) {
 	u := opensText(t, editSession).presses("1").searches("be brief").presses("4").sees("/tidy the port", "<system-reminder>")
 	u.seesMarked("Be brief")
 }
+
+func TestAWrongRowOfATableKeepsItsMarks(t *testing.T) {
+	const log = `[{"role":"user","content":"Weather in Oslo and Lima?"},
+{"role":"assistant","tool_calls":[{"id":"a","function":{"name":"weather","arguments":"{\"city\":\"Oslo\"}"}},{"id":"b","function":{"name":"weather","arguments":"{\"city\":\"Lima\"}"}}]},
+{"role":"tool","tool_call_id":"b","content":"{\"temperature\":27.4,\"sky\":\"sunny\"}"},
+{"role":"tool","tool_call_id":"a","content":"{\"temperature\":3.8,\"sky\":\"snow\"}"},
+{"role":"assistant","content":"| City | Temperature | Sky |\n|-|-|-|\n| Oslo | **27.4** | sunny |\n| Lima | **3.8** | snow |"}]`
+	u := opensText(t, log)
+	for _, pane := range []string{"1", "3"} {
+		u.presses(pane).isOn("Oslo │ [27.4]²     │ [sunny]²").sees("✖", "Lima │ [3.8]¹      │ [snow]¹")
+	}
+}
