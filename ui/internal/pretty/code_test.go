@@ -27,6 +27,7 @@ func TestEditsAndCode(t *testing.T) {
 		{"command", `{"cmd":"cd 'a' # b"}`, "", Options{}, "{\n  h‹\"cmd\"›: \"k‹cd› s‹'a'› r‹# b›\"\n}"},
 		{"written file", `{"content":"pass","path":"a.py"}`, "", Options{}, "{\n  h‹\"content\"›: \"k‹pass›\",\n  h‹\"path\"›: \"s‹a.py›\"\n}"},
 		{"numbered file", "1→go f()\n2→x\nif so", "", Options{Language: syntax.Named("go")}, "1→k‹go› f()\n2→x\nif so"},
+		{"long numbered line", "1:  one two three four five six seven eight\n2: x\n", "", Options{}, "1:  one two three four five six seven\n    eight\n2: x"},
 		{"report", "## A\n**b**\nc", "", Options{}, "h*‹A›\n*‹b›\nc"},
 		{"one sign of Markdown", "## main\n M a\n M b", "", Options{}, "## main\n M a\n M b"},
 	} {

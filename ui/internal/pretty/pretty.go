@@ -225,6 +225,10 @@ func (p *printer) text(text string, mark Range, style styled.Style, depth int) {
 		if code.inPatch || p.Language != nil {
 			base = styled.Style{}
 		}
+		if code.numbered && !code.inPatch && len(marks) > 0 { // the first is the line's number
+			number := marks[0].End
+			p.hang = min(2*depth, p.Width/2) + styled.Text(line[:number], base).Width() + indentOf(line[number:])
+		}
 		if code.inPatch {
 			p.hang = max(p.hang, min(2*depth, p.Width/2)+1+indentOf(line[1:]))
 		}

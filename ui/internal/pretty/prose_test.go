@@ -60,6 +60,7 @@ func TestMarkdown(t *testing.T) {
 		{"quote", "> so", "", "> /‹so›"},
 		{"table", "| City | mm |\n|---|--:|\n| **Oslo** | 9 |\n| Rio |\n\nEnd", "9", "*‹City› │ *‹mm›\n─────┼───\n*‹Oslo› │  <9>\nRio  │\n\nEnd"},
 		{"wide table", "a|b\n-|-\nx|one two three four five six seven eight", "eight", "*‹a› │ *‹b›\n──┼" + strings.Repeat("─", 37) + "\nx │ one two three four five six seven\n  │ <eight>"},
+		{"match in a table's rule", "a|b\n-|-\n1|2", "-|-", "a|b\n<-|->\n1|2"},
 		{"cell to spare", "a|b\n-|-\n1|2|3", "", "a|b\n-|-\n1|2|3"},
 		{"HTML", "<b>a</b> &amp; \\d", "", "<b>a</b> &amp; \\d"},
 		{"controls", "[a\x1bc](\x1b]8;;x)", "", `h‹a\x1bc› (\x1b]8;;x)`},

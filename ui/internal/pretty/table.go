@@ -19,7 +19,8 @@ type table struct {
 
 const cellGap = len(" | ")
 
-// table notes one for laying out. It stays as written if its columns cannot fit, or a row has cells to spare.
+// table notes one for laying out. It stays as written if its columns cannot fit,
+// a row has cells to spare, or a match is in the rule under its header.
 func (s *section) table(n *gfm.Table) {
 	const narrowest = 5
 	rows := []ast.Node{n.FirstChild()}
@@ -48,6 +49,9 @@ func (s *section) table(n *gfm.Table) {
 		}
 		if y == 0 {
 			t.Start = s.Start + line.Start
+			if rule, _ := lineAt(s.source, next); s.holdsMark(rule) {
+				return
+			}
 		}
 		t.cells, t.End = append(t.cells, cells), s.Start+next
 	}
