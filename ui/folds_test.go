@@ -161,8 +161,7 @@ func BenchmarkFolds(b *testing.B) {
 	u := opensText(b, chores(100_000)).resizes(160, 48)
 	b.Run("open", func(b *testing.B) {
 		for b.Loop() {
-			u.reopens(u.firstTrace())
-			u.model.View()
+			u.reopens(u.firstTrace()).top().Draw(160, 46)
 		}
 	})
 	for _, c := range []struct{ name, key string }{{"folded", "g"}, {"unfolded", "Z"}} {
