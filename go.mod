@@ -21,9 +21,11 @@ require (
 	github.com/tidwall/gjson v1.21.0
 	github.com/xeipuuv/gojsonschema v1.2.0
 	github.com/yuin/goldmark/v2 v2.1.17
+	go.opentelemetry.io/proto/slim/otlp v1.11.1
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/text v0.44.0
 	golang.org/x/tools v0.54.0
+	google.golang.org/protobuf v1.36.12
 )
 
 require (

@@ -16,5 +16,5 @@ func (b *Builder) Label(name, value string) {
 		slices.ContainsFunc(facts, func(f Fact) bool { return f.Name == name }) {
 		return
 	}
-	b.trace.Facts = append(facts, Fact{strings.Clone(name), strings.Clone(value)})
+	b.trace.Facts = append(b.trace.Facts, Fact{strings.Clone(name), strings.Clone(value)})
 }

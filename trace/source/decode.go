@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"bytes"
 	"compress/bzip2"
 	"errors"
@@ -12,6 +13,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/crosswire-tui/crosswire/internal/otlp"
 )
 
 // decode returns the log as UTF-8, and arranges that it can be read again.
@@ -39,7 +42,7 @@ func (l *Log) decode() (io.Reader, error) {
 	return input, nil
 }
 
-// toText undoes compression, an encoding, and a container runtime's wrapping.
+// toText undoes compression, protobuf or an encoding, and a container runtime's wrapping.
 func toText(packed *meter) (_ io.Reader, changed bool, err error) {
 	input, compressed, err := decompress(packed)
 	if err != nil {
@@ -48,12 +51,32 @@ func toText(packed *meter) (_ io.Reader, changed bool, err error) {
 	if compressed {
 		input = &expansion{input: input, packed: packed}
 	}
+	input, converted, err := fromProtobuf(input)
+	if err != nil || converted {
+		return input, converted, err
+	}
 	input, transcoded, err := toUTF8(input)
 	if err != nil {
 		return nil, false, err
 	}
 	input, unwrapped, err := unwrapContainer(input)
 	return input, compressed || transcoded || unwrapped, err
+}
+
+// fromProtobuf reads saved OTLP as its JSON.
+func fromProtobuf(input io.Reader) (_ io.Reader, converted bool, err error) {
+	head, input, err := peek(input, 4)
+	if err != nil || len(head) < 4 || !otlp.MayOpen(head[0]) {
+		return input, false, err
+	}
+	buffered := bufio.NewReader(input)
+	// What has come with the fifth byte is enough to tell, so a live input is not waited for.
+	_, _ = buffered.Peek(len(head) + 1) // A later read meets the same error.
+	head, _ = buffered.Peek(buffered.Buffered())
+	if !otlp.Opens(head) {
+		return buffered, false, nil
+	}
+	return otlp.Lines(buffered, maxRecord), true, nil
 }
 
 // peek returns the first bytes of input, and a reader that still has them. Past
