@@ -40,6 +40,7 @@ var dialects = []*message.Dialect{
 // journals are tried in order, and before any dialect. Maps come first, as some producers borrow another's envelope.
 var journals = append(embeddedMaps(),
 	journal.Crosswire,
+	journal.Recording,
 	journal.ClaudeCode,
 	journal.Codex,
 	journal.CodexExec,
@@ -108,15 +109,17 @@ func (o Options) config() (engine.Config, error) {
 	c.Dialects = slices.DeleteFunc(slices.Clone(dialects), func(d *message.Dialect) bool { return d.Name != o.From })
 	c.Journals = slices.DeleteFunc(slices.Clone(journals), func(j *engine.Journal) bool { return j.Name != o.From })
 	switch {
+	case o.From == journal.Recording.Name:
+		c.Dialects, c.Journals, c.JournalsOnly = dialects, append(c.Journals, span.OTLP), true
 	case o.From == streamName:
 		c.Dialects = dialects
 	case slices.ContainsFunc(c.Journals, func(j *engine.Journal) bool { return j.HoldsMessages && j.Summary != "" }):
 		c.Dialects, c.JournalsOnly = dialects, true
 	case slices.ContainsFunc(c.Journals, func(j *engine.Journal) bool { return j.HoldsMessages }):
 		c.HeldDialects = dialects
-		c.Journals = append(c.Journals, journal.HAR)
+		c.Journals = append(c.Journals, journal.HAR, journal.Recording)
 	case len(c.Dialects) > 0 || o.From == journal.MCP.Name:
-		c.Journals = append(c.Journals, journal.HAR)
+		c.Journals = append(c.Journals, journal.HAR, journal.Recording)
 	case len(c.Journals) == 0:
 		var names []string
 		for _, info := range List() {

@@ -79,7 +79,7 @@ func checkWiring(t *testing.T, got *trace.Trace, want scene, timed bool) {
 }
 
 func TestEveryListedFormatHasAShapeAndCanBeForced(t *testing.T) {
-	containers := map[string]string{"anthropic/har": "har", "openai-chat/sse": "sse"}
+	containers := map[string]string{"anthropic/har": "har", "openai-chat/sse": "sse", "openai-chat/recording": "recording"}
 	var forced []string
 	for _, shape := range shapes(t) {
 		for _, from := range []string{shape.format, containers[shape.name]} {

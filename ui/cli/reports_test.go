@@ -66,7 +66,9 @@ func TestTextFromALogStaysText(t *testing.T) {
 	for _, words := range commands {
 		stdout, stderr := output(words...)
 		all := stdout + stderr
-		obeyed := func(r rune) bool { return r != '\n' && (r != '\t' || !slices.Contains(words, "tsv")) && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
+		obeyed := func(r rune) bool {
+			return r != '\n' && (r != '\t' || !slices.Contains(words, "tsv")) && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+		}
 		if all == "" || strings.ContainsFunc(all, obeyed) || strings.Contains(all, "\n::error::") || strings.Contains(all, "\n# h") {
 			t.Errorf("%q printed %q", words, all)
 		}

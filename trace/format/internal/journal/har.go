@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"errors"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
-	"github.com/crosswire-tui/crosswire/trace/format/internal/message"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
@@ -43,79 +41,18 @@ func (r harReader) Read(record tape.Value) engine.Outcome {
 func harStart(entry tape.Value) trace.Time { return field.Time(entry.Get("startedDateTime")) }
 
 func (r harReader) readEntry(entry tape.Value) {
-	request := entry.Get("request")
-	body, start := request.Get("postData").Get("text").Unfold(), harStart(entry)
+	request, start := entry.Get("request"), harStart(entry)
 	endpoint, _, _ := strings.Cut(request.Get("url").Str(), "?")
-	if protocol := r.host.HTTPReader(body); protocol != nil {
-		took, _ := field.Duration(entry.Get("time"), time.Millisecond)
-		protocol.ReadHTTP(serverInURL(endpoint), body, r.responseOf(entry), start, start+trace.Time(took))
-		return
+	body := request.Get("postData").Get("text").Unfold()
+	isLone := !body.Exists() || body.Raw() == `""`
+	if isLone && entry.Get("response").Get("content").Has("encoding") {
+		return // It is an image or the like.
 	}
-	if strings.HasSuffix(endpoint, "count_tokens") || strings.HasSuffix(endpoint, "countTokens") {
-		return
-	}
-	x := message.Exchange{Record: entry, Sent: true, Resends: true, Time: start}
-	isForModel := r.host.Detector().ReadRequest(&x, body)
-	switch {
-	case isForModel:
-		response := r.responseOf(entry)
-		r.host.Detector().ReadResponse(&x, response)
-		r.host.Count(body)
-		for chunk := range field.Chunks(response) {
-			r.host.Count(chunk)
-		}
-		x.ID, x.Model = x.Request.ID, cmp.Or(x.Model, modelInURL(endpoint))
-		r.host.Threads().AddExchange(&x)
-	case !body.Exists() || body.Raw() == `""`:
-		r.readLoneResponse(&x, entry)
-	default:
-		r.host.Count(body)
-		r.host.Account(body, outcomeOfOtherBody(body.Str()))
-	}
-}
-
-// outcomeOfOtherBody tells other traffic from a body that was meant for a model or a server. Recorders cut long ones short.
-func outcomeOfOtherBody(text string) engine.Outcome {
-	mentions := func(key string) bool { return strings.Contains(text, `"`+key+`":`) }
-	if !slices.ContainsFunc([]string{"messages", "contents", "role", "jsonrpc"}, mentions) || !strings.HasPrefix(strings.TrimSpace(text), "{") {
-		return engine.Bookkeeping
-	}
-	cause := "other text follows it"
-	if _, err := new(tape.Doc).ParsePrefix(text); err != nil {
-		cause = err.Error()
-	}
-	return engine.Malformed("a request body is not JSON: " + cause)
-}
-
-// readLoneResponse reads an entry whose request body was not saved.
-func (r harReader) readLoneResponse(x *message.Exchange, entry tape.Value) {
-	content := entry.Get("response").Get("content")
-	if content.Has("encoding") {
-		return
-	}
-	r.host.Detector().ReadResponse(x, content.Get("text").Unfold())
-	if x.Reply != nil {
-		r.host.Threads().AddExchange(x)
-	}
-}
-
-// serverInURL is only the host, since the rest of a URL may hold credentials.
-func serverInURL(endpoint string) string {
-	address, err := url.Parse(endpoint)
-	if err != nil {
-		return ""
-	}
-	return address.Host
-}
-
-func modelInURL(endpoint string) string {
-	for _, before := range []string{"/models/", "/model/"} {
-		if _, after, found := strings.Cut(endpoint, before); found {
-			name, _, _ := strings.Cut(strings.ReplaceAll(after, ":", "/"), "/")
-			return strings.ReplaceAll(name, "%3A", ":")
-		}
-	}
-	return ""
+	took, _ := field.Duration(entry.Get("time"), time.Millisecond)
+	readHTTP(r.host, httpExchange{
+		entry: entry, endpoint: endpoint, request: body, response: func() tape.Value { return r.responseOf(entry) },
+		start: start, end: start + trace.Time(took),
+	})
 }
 
 // responseOf is an entry's response body: JSON, or a string that holds a stream.

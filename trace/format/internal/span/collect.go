@@ -24,11 +24,13 @@ type spanGroup struct {
 type collector struct {
 	host   engine.Host
 	format string
-	groups []*spanGroup
-	byID   map[string]*spanGroup
-	count  int
-	weight int // of its groups
-	floor  int // the weight that was left when it last made room
+	// besideRequests says that the log also holds what the model was sent, which spans only add to.
+	besideRequests bool
+	groups         []*spanGroup
+	byID           map[string]*spanGroup
+	count          int
+	weight         int // of its groups
+	floor          int // the weight that was left when it last made room
 }
 
 func newCollector(h engine.Host, format string) *collector {

@@ -16,10 +16,13 @@ var OTLP = &engine.Journal{
 	HoldsMessages: true,
 	Claims: func(record tape.Value) bool {
 		return record.Has("resourceSpans") || record.Has("resource_spans") || record.Has("resourceLogs") ||
-			otlpScopes(record.Get("batches").At(0)).Exists() || isOTLPSpan(record)
+			otlpScopes(record.Get("batches").At(0)).Exists() || isOTLPSpan(record) || isRecorded(record)
 	},
 	Open: func(h engine.Host) engine.JournalReader { return otlpReader{newCollector(h, "otlp")} },
 }
+
+// isRecorded reports a line of spans that crosswire record took in.
+func isRecorded(v tape.Value) bool { return v.Has("otlp") && v.Has("crosswire_recording") }
 
 func isOTLPSpan(v tape.Value) bool {
 	return v.Has("startTimeUnixNano") || v.Has("start_time_unix_nano")
@@ -32,6 +35,9 @@ func otlpScopes(resource tape.Value) tape.Value {
 type otlpReader struct{ *collector }
 
 func (r otlpReader) Read(record tape.Value) engine.Outcome {
+	if isRecorded(record) {
+		record, r.besideRequests = record.Get("otlp"), true
+	}
 	if isOTLPSpan(record) {
 		r.readSpan(record)
 	}

@@ -155,7 +155,7 @@ func (t *spanTree) buildAgent(owner *span, name string) *trace.Trace {
 	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Or(cmp.Compare(a.at, b.at), a.rank-b.rank) })
 	promises := spanPromises
 	promises.Times = spans[0].opened == 0 || spans[0].start != 0
-	promises.ToolLog = slices.ContainsFunc(spans, func(s *span) bool { return s.kind == toolSpan })
+	promises.ToolLog = t.besideRequests || slices.ContainsFunc(spans, func(s *span) bool { return s.kind == toolSpan })
 	agent := newSpanAgent(t.host.Start(t.format, promises, spans[0].at))
 	agent.Observe(nil)
 	for _, s := range spans {

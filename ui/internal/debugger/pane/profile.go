@@ -31,7 +31,18 @@ func (s *State) AdvanceProfile() (unfinished bool) {
 func (v View) Profile() *profile.Profile { return v.state.profiling.whole }
 
 // Failures are the calls that failed, in issue order.
-func (v View) Failures() []*trace.Call { return v.state.failures.calls }
+func (v View) Failures() []*trace.Call { return v.state.failures }
+
+// findFailures lists the failed calls again, from one turn on.
+func (s *State) findFailures(from int) {
+	calls := s.judge.Trace().Calls
+	s.failures = s.failures[:CallsBefore(s.failures, from)]
+	for _, call := range calls[CallsBefore(calls, from):] {
+		if profile.HasFailed(call) {
+			s.failures = append(s.failures, call)
+		}
+	}
+}
 
 // Lead is where a line of an Index leads.
 type Lead struct {

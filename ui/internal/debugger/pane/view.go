@@ -58,7 +58,7 @@ type State struct {
 	clock     *screen.Clock
 	tabs      []Name
 	shown     shown
-	failures  shown
+	failures  []*trace.Call
 	profiling profiling
 	labels    layout.Cache[int, labelGroup]
 	coverage  *analyze.Coverage // of the trace as it is now, once asked for
@@ -76,8 +76,7 @@ func extentOf(judge *analyze.Judge) extent {
 // NewState begins with nothing selected.
 func NewState(judge *analyze.Judge, look *theme.Theme, clock *screen.Clock, tabs []Name) *State {
 	s := &State{judge: judge, theme: look, clock: clock, tabs: tabs, seen: extentOf(judge)}
-	s.failures.Kind = ByFailure
-	s.failures.rescan(judge, 0)
+	s.findFailures(0)
 	return s
 }
 
@@ -102,7 +101,7 @@ func (s *State) CatchUp() (from int, changed bool) {
 	}
 	s.seen, s.coverage, s.labels = extentOf(s.judge), nil, nil
 	s.shown.rescan(s.judge, from)
-	s.failures.rescan(s.judge, from)
+	s.findFailures(from)
 	if old := s.Selection.Finding; old != nil {
 		s.Selection.Finding = s.View().successor(old)
 	}
