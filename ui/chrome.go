@@ -77,7 +77,11 @@ func (m *model) footer() styled.Line {
 	}
 	standing := []keys.Hint{keys.Help.To("help")}
 	if lines, dropped := m.Session.Others(); len(lines) > 0 && m.Session.Progress().Live {
-		standing = slices.Insert(standing, 0, keys.Others.To(plain.Count(dropped+len(lines), "other line")))
+		hint := plain.Count(dropped+len(lines), "other line")
+		if m.Session.HasOutput() {
+			hint = "output"
+		}
+		standing = slices.Insert(standing, 0, keys.Others.To(hint))
 	}
 	right, warning := styled.Join(m.status(), m.hintLine(standing, m.width)), m.Theme.Gloss.Warning
 	var left styled.Line

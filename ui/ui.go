@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger"
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
@@ -22,6 +24,8 @@ type Options struct {
 	NoMouse bool   // leave the mouse to the terminal
 	// Recent says that the inputs are the latest logs of the user's coding agents, the newest first.
 	Recent bool
+	// Quit, if it is set, ends the debugger when it is closed.
+	Quit <-chan struct{}
 }
 
 // Run shows the session until the user quits or a signal ends the program.
@@ -30,7 +34,14 @@ func Run(s *session.Session, o Options) error {
 	if err != nil {
 		return err
 	}
-	return terminal.Run(newModel(s, look, os.Stdout, o), !o.NoMouse)
+	m := newModel(s, look, os.Stdout, o)
+	if o.Quit != nil {
+		m.Run(func() tea.Msg {
+			<-o.Quit
+			return terminal.EndMsg{}
+		})
+	}
+	return terminal.Run(m, !o.NoMouse)
 }
 
 // Print writes a trace's turns and wires as plain text, no wider than width.

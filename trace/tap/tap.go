@@ -1,14 +1,12 @@
 // Package tap stands between an MCP client and a stdio server, and records what they say.
-// It serves the command line, and is not part of the supported Go API.
+// It also runs the command of crosswire record. It serves the command line, and is not part of the supported Go API.
 package tap
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"sync/atomic"
 	"time"
 )
@@ -38,14 +36,12 @@ func (t *Tap) Run() error {
 	if err != nil {
 		return err
 	}
-	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, forwarded...)
-	defer signal.Stop(signals)
 	t.Server.Stdout = serverOut
-	err = t.Server.Start()
+	process, err := Start(t.Server, Alone)
 	if serverOut.Close(); err != nil {
 		return err
 	}
+	defer process.Release()
 	log := newRecorder(t.Save, t.Complain, t.Warn)
 	defer log.close()
 	requests, replies := relay{from: client, log: log}, relay{from: server, log: log}
@@ -64,28 +60,10 @@ func (t *Tap) Run() error {
 		fromServer.Close()
 		close(relayed)
 	}()
-	err = t.wait(signals)
+	err = process.Wait()
 	output.drain()
 	<-relayed
-	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		return nil
-	}
 	return err
-}
-
-func (t *Tap) wait(signals <-chan os.Signal) error {
-	exited := make(chan error, 1)
-	go func() { exited <- t.Server.Wait() }()
-	for {
-		select {
-		case err := <-exited:
-			return err
-		case s := <-signals:
-			if s != brokenPipe {
-				_ = t.Server.Process.Signal(s) // It fails only when the server has just exited.
-			}
-		}
-	}
 }
 
 // draining reads the server's output. Once the server has exited it waits only briefly: a child of its may hold the pipe open.

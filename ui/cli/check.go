@@ -49,7 +49,7 @@ input could not be judged; otherwise 0.`,
 		Example: `  crosswire check runs/
   agent | crosswire check --timeout 30s
   crosswire check --format sarif --ignore repeated-call runs/ > crosswire.sarif`,
-		RunE: func(_ *cobra.Command, paths []string) error { return f.run(paths) },
+		RunE: func(_ *cobra.Command, paths []string) error { return f.run(paths, os.Stdout, outputStyle()) },
 	}
 	f.addReading(command)
 	f.addContract(command)
@@ -60,7 +60,7 @@ input could not be judged; otherwise 0.`,
 	return command
 }
 
-func (f *checkFlags) run(paths []string) error {
+func (f *checkFlags) run(paths []string, out destination, style report.Style) error {
 	if err := f.rules.validate(); err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (f *checkFlags) run(paths []string) error {
 		return err
 	}
 	job.Rules = chosen
-	w := report.NewWriter(os.Stdout, f.format, outputStyle())
+	w := report.NewWriter(out, f.format, style)
 	if !slices.ContainsFunc(chosen, func(rule *analyze.Rule) bool { return rule.ReadsAnswers }) {
 		w.NoteUnreadAnswers()
 	}

@@ -48,7 +48,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
-	root.AddCommand(checkCommand(), demoCommand(), triageCommand(), exportCommand(), repairCommand(), expectCommand(), diffCommand(), tapCommand(), probeCommand(), explainCommand(), formatsCommand(), manCommand())
+	root.AddCommand(checkCommand(), demoCommand(), triageCommand(), exportCommand(), repairCommand(), expectCommand(), diffCommand(), recordCommand(), tapCommand(), probeCommand(), explainCommand(), formatsCommand(), manCommand())
 	return root
 }
 

@@ -30,6 +30,9 @@ func (p *othersPage) Sync() {
 }
 
 func (p *othersPage) Heading(int) styled.Line {
+	if p.Session.HasOutput() {
+		return theme.Render(p.Theme.Gloss.Strong, " The command's output")
+	}
 	return theme.Render(p.Theme.Gloss.Strong, " Lines that are not events")
 }
 

@@ -14,6 +14,8 @@ type Job struct {
 	// Follow reads files on as they grow, and takes up new files below Directories.
 	Follow      bool
 	Directories []string
+	// Until, if it is set, is closed when the followed files will grow no more.
+	Until <-chan struct{}
 	// NewJudge stands in for analyze.NewJudge, if it is set.
 	NewJudge func(*trace.Trace) *analyze.Judge
 	// Rules are the ones to run, unless it is nil.

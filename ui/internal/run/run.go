@@ -29,6 +29,13 @@ func Do[V any](ctx context.Context, job Job, sink Sink[V]) {
 	r.merger, _ = sink.(Merger)
 	ctx, r.stop = context.WithCancel(ctx)
 	defer r.stop()
+	go func() {
+		select {
+		case <-job.Until:
+			r.stop()
+		case <-ctx.Done():
+		}
+	}()
 	switch {
 	case r.Follow:
 		follow(ctx, r.Job, r)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -138,12 +137,7 @@ func (l loader) Pause(read int64) bool {
 }
 
 func (l loader) Other(from *run.Source, line int, text string) {
-	const kept = 1000
-	if len(l.others) == 2*mostOthers {
-		l.others = slices.Clone(l.others[mostOthers:])
-		l.dropped += mostOthers
-	}
-	l.others = append(l.others, Line{from.Name, line, strings.Clone(text[:min(len(text), kept)])})
+	l.keepOther(Line{from.Name, line, text})
 }
 
 func (l loader) Superseded(name string) { l.forget(name) }

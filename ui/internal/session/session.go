@@ -39,6 +39,7 @@ type Session struct {
 	skipped   []source.Problem
 	others    []Line
 	dropped   int // other lines
+	printed   int // the lines of a command's output
 	progress  Progress
 	version   int
 	epoch     int

@@ -1,0 +1,82 @@
+package recorder
+
+import (
+	"bytes"
+	"compress/gzip"
+	"compress/zlib"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/crosswire-tui/crosswire/internal/tape"
+)
+
+// bodyLimit is the size of the largest body that is recorded, both as it is sent and once it is decompressed.
+const bodyLimit = 32 << 20
+
+var errTooLarge = fmt.Errorf("is larger than %d MiB", bodyLimit>>20)
+
+// readBody reads up to one byte past the limit.
+func readBody(from io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(from, bodyLimit+1)) }
+
+// decode undoes a Content-Encoding. With an error it gives what came before that. The error reads on from "the body".
+func decode(body []byte, encoding string) ([]byte, error) {
+	if len(body) > bodyLimit {
+		return nil, errTooLarge
+	}
+	if len(body) == 0 {
+		return nil, nil
+	}
+	var from io.Reader
+	var err error
+	switch strings.ToLower(encoding) {
+	case "", "identity":
+		return body, nil
+	case "gzip", "x-gzip":
+		from, err = gzip.NewReader(bytes.NewReader(body))
+	case "deflate":
+		from, err = zlib.NewReader(bytes.NewReader(body))
+	case "zstd":
+		// With one worker it starts no goroutine, and needs no closing.
+		from, err = zstd.NewReader(bytes.NewReader(body), zstd.WithDecoderConcurrency(1))
+	default:
+		return nil, fmt.Errorf("has the unknown encoding %q", encoding)
+	}
+	var decoded []byte
+	if err == nil {
+		decoded, err = readBody(from)
+	}
+	if len(decoded) > bodyLimit {
+		return nil, errTooLarge
+	}
+	if err != nil {
+		return decoded, fmt.Errorf("is not valid %s: %w", encoding, err)
+	}
+	return decoded, nil
+}
+
+// embed is a body as a JSON value, or empty for one that is empty or binary.
+func embed(body string) string {
+	if body == "" || !utf8.ValidString(body) || strings.Contains(body, "\x00") {
+		return ""
+	}
+	var compact bytes.Buffer
+	if json.Compact(&compact, []byte(body)) != nil {
+		return tape.Quote(body)
+	}
+	return compact.String()
+}
+
+// wholeCharacters drops the part of a character with which a body broke off, so that the rest is still text.
+func wholeCharacters(body []byte) []byte {
+	for start := len(body) - 1; start >= max(0, len(body)-utf8.UTFMax); start-- {
+		if utf8.RuneStart(body[start]) && !utf8.FullRune(body[start:]) {
+			return body[:start]
+		}
+	}
+	return body
+}
