@@ -66,8 +66,9 @@ func cutMarkOf(t *trace.Trace, result *trace.Result) string {
 		return ""
 	}
 	text := t.Text(result.Payload.Escaped())
-	at := max(strings.LastIndex(text, "runcated"), strings.LastIndex(text, "RUNCATED"))
-	if at >= 0 {
+	// Searching forwards is many times as quick, and nearly always finds nothing.
+	if strings.Contains(text, "uncated") || strings.Contains(text, "UNCATED") {
+		at := max(strings.LastIndex(text, "uncated"), strings.LastIndex(text, "UNCATED"))
 		return plain.Excerpt(cutMark.FindString(text[max(0, at-around):min(len(text), at+around)]), excerptLength)
 	}
 	end := strings.TrimSuffix(strings.TrimSpace(text), `\n`)

@@ -1,6 +1,9 @@
 package attribute
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/success"
 	"github.com/crosswire-tui/crosswire/analyze/attribute/internal/view"
 	"github.com/crosswire-tui/crosswire/internal/toolset"
@@ -21,8 +24,8 @@ func (tr *Tracer) FalseSuccesses(turn *trace.Turn) (found []FalseSuccess) {
 	if turn.Role != trace.Assistant || turn.Text.IsEmpty() {
 		return nil
 	}
-	prompt, isInDoubt := lastPrompt(t, turn)
-	if !isInDoubt || !success.MayClaim(t.Text(turn.Text)) {
+	prompt, doubted := tr.deedsInDoubt(turn)
+	if doubted == 0 || !success.MayClaim(t.Text(turn.Text), doubted) {
 		return nil
 	}
 	tr.text.Read(tr.look(turn), false)
@@ -47,18 +50,33 @@ func (tr *Tracer) FalseSuccesses(turn *trace.Turn) (found []FalseSuccess) {
 	return found
 }
 
-// lastPrompt is the user's latest turn, if that is near. A claim is in doubt only if a call has failed since, or none was an action.
-func lastPrompt(t *trace.Trace, answer *trace.Turn) (prompt *trace.Turn, isInDoubt bool) {
-	hasFailed, hasActed := false, false
-	for at := answer.Index - 1; at >= 0 && answer.Index-at < view.Recent; at-- {
+// deedsInDoubt gives the user's latest turn, if that is near, and what the answer could wrongly claim: anything if a call
+// has failed since, and what the known tools do if only lookups have run.
+func (tr *Tracer) deedsInDoubt(answer *trace.Turn) (prompt *trace.Turn, doubted success.Deeds) {
+	t, hasActed := tr.cache.Trace, len(answer.Calls) > 0
+	for at := answer.Index - 1; at >= 0 && answer.Index-at < view.Recent && prompt == nil; at-- {
 		turn := t.Turns[at]
 		if turn.Role == trace.User {
-			return turn, hasFailed || !hasActed && len(answer.Calls) == 0
+			prompt = turn
 		}
 		for _, call := range turn.Calls {
-			hasFailed = hasFailed || success.HasFailed(call, answer)
-			hasActed = hasActed || !success.IsLookup(call.Tool)
+			hasActed = hasActed || !tr.tools.Of(call.Tool).IsLookup
+			if success.HasFailed(call, answer) {
+				doubted = success.Anything
+			}
 		}
 	}
-	return nil, hasFailed
+	if doubted != 0 || hasActed || prompt == nil {
+		return prompt, doubted
+	}
+	if declared := t.Declared(answer); !declared.IsEmpty() {
+		for _, name := range toolset.Parse(t.Text(declared)).Names {
+			doubted |= tr.tools.Of(name).Deeds
+		}
+	}
+	before, _ := slices.BinarySearchFunc(t.Calls, prompt.Index, func(call *trace.Call, turn int32) int { return cmp.Compare(call.Turn.Index, turn) })
+	for _, call := range t.Calls[max(0, before-view.Recent):before] {
+		doubted |= tr.tools.Of(call.Tool).Deeds
+	}
+	return prompt, doubted
 }

@@ -26,6 +26,7 @@ import (
 type Tracer struct {
 	cache  view.Cache
 	tables *tables
+	tools  success.Tools
 	reading
 }
 

@@ -32,17 +32,6 @@ var (
 	checks      = words.NewList("test build check suite lint ci")
 )
 
-// MayClaim is false for a text that surely has no claim. It is much quicker than Claims.
-func MayClaim(text string) bool {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 'A' }) {
-		word = strings.ToLower(word)
-		if pastForms[word] || outcomes[word] || states[word] || passes[word] || word == "through" || word == "set" {
-			return true
-		}
-	}
-	return false
-}
-
 // wording reads the words of an answer.
 type wording struct{ *prose.Text }
 

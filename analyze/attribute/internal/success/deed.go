@@ -142,6 +142,3 @@ func isDeed(root string) bool { return deedOf[root] != "" }
 func (a action) sharesAny(roots []string) bool {
 	return slices.ContainsFunc(roots, func(root string) bool { return slices.Contains(a.roots, root) })
 }
-
-// IsLookup reports a tool whose name says that it only reads.
-func IsLookup(tool string) bool { return actionOfTool(tool).isLookup }

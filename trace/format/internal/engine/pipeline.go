@@ -73,7 +73,7 @@ func (r *reader) advance(b *block) {
 		switch {
 		case r.isRepeat(s):
 		case s.whole != nil:
-			r.record = &s.record
+			r.record, r.position = &s.record, extentOf(&s.record).End
 			r.deliver(s.whole, extentOf(&s.record))
 		default:
 			r.order.read.add(s.time)
