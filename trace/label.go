@@ -9,12 +9,14 @@ import (
 type Fact struct{ Name, Value string }
 
 // Label notes a fact, unless one of that name is known. A long one is a text and no label, and a trace keeps only the first few.
-func (b *Builder) Label(name, value string) {
+func (b *Builder) Label(name, value string) { b.trace.label(name, value) }
+
+func (t *Trace) label(name, value string) {
 	const most, longest = 32, 128
-	facts := b.trace.Facts
+	facts := t.Facts
 	if name == "" || value == "" || len(name) > longest || len(value) > longest || len(facts) == most ||
 		slices.ContainsFunc(facts, func(f Fact) bool { return f.Name == name }) {
 		return
 	}
-	b.trace.Facts = append(b.trace.Facts, Fact{strings.Clone(name), strings.Clone(value)})
+	t.Facts = append(t.Facts, Fact{strings.Clone(name), strings.Clone(value)})
 }

@@ -284,9 +284,12 @@ type Referral struct {
 // Referral is the subagent that c started in another log, or the zero Referral.
 func (t *Trace) Referral(c *Call) Referral { return t.referrals[c] }
 
-// Adopt makes child the subagent that call started. The call may be nil when the log does not tell.
+// Adopt makes child the subagent that call started, and gives it the labels that it lacks. The call may be nil when the log does not tell.
 func (t *Trace) Adopt(call *Call, child *Trace) {
 	child.Parent = t
+	for _, fact := range t.Facts {
+		child.label(fact.Name, fact.Value)
+	}
 	if call != nil {
 		put(&t.subagents, call, child)
 		t.version++

@@ -101,6 +101,7 @@ func decodeLangChainFields(fields tape.Value, out *message.Message) {
 func decodeLangChainResponse(fields tape.Value, out *message.Message) {
 	extra := fields.Get("additional_kwargs")
 	out.Model = fields.Get("response_metadata").First("model_name", "model").Str()
+	out.Provider = fields.Get("response_metadata").Get("model_provider").Str()
 	out.Say(message.ReasoningPart, extra.Get("reasoning_content"))
 	calls, invalid := fields.Get("tool_calls"), fields.Get("invalid_tool_calls")
 	streamed := fields.Get("tool_call_chunks").At(0).Exists()

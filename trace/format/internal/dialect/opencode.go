@@ -38,6 +38,7 @@ func decodeOpenCode(m tape.Value, out *message.Message) {
 		out.Role = trace.System // It retells old results, and answers nothing.
 	}
 	out.Time, out.Model = field.Time(info.Get("time").Get("created")), info.Get("modelID").Str()
+	out.Provider = info.Get("providerID").Str()
 	first := 0
 	for _, p := range m.Get("parts").Items() {
 		if p.Get("type").Str() == "step-start" && len(out.Parts) > first {

@@ -34,7 +34,7 @@ func DecodePi(m tape.Value, out *message.Message) {
 		added := out.Result(m, m.Get("toolCallId").Text(), message.BlocksBody(content), field.ErrorIf(m.Get("isError").Bool()))
 		added.Tool = m.Get("toolName").Str()
 	case "assistant":
-		out.Role, out.Model = trace.Assistant, m.Get("model").Str()
+		out.Role, out.Model, out.Provider = trace.Assistant, m.Get("model").Str(), m.Get("provider").Str()
 		out.SayContent(content)
 		for _, block := range content.Items() {
 			if block.Get("type").Str() != "toolCall" && !block.Has("arguments") {

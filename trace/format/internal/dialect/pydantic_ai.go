@@ -41,7 +41,7 @@ var pydanticOutcomes = map[string]trace.Status{"failed": trace.Error, "retried":
 func decodePydantic(m tape.Value, out *message.Message) {
 	switch pydanticKind(m, "kind") {
 	case "response":
-		out.Role, out.Model = trace.Assistant, m.Get("model_name").Str()
+		out.Role, out.Model, out.Provider = trace.Assistant, m.Get("model_name").Str(), m.Get("provider_name").Str()
 	case "request":
 		out.Role = trace.User
 	default:

@@ -36,6 +36,7 @@ func (r *reader) readEntries(document tape.Value) bool {
 	}
 	r.sortEntries(entries, document.Line())
 	outer, around := r.record, r.wrapping
+	defer r.leave(r.enter(document))
 	for _, e := range entries {
 		record := *outer
 		record.Value = asObject(e.item)

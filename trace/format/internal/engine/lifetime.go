@@ -53,6 +53,7 @@ func (r *reader) start(format string, promises trace.Promises, at tape.Value) *o
 		number:       r.seen.traces,
 		toldGap:      r.open.lastGap,
 	}
+	r.labelByWrappers(c.Conversation)
 	c.Trace().Rearranged = r.log.IsRearranged()
 	if r.open.gap != nil {
 		c.Gap(*r.open.gap)
@@ -82,6 +83,7 @@ func (r *reader) whole(store trace.Store, x *message.Exchange) *message.Conversa
 func (r *reader) deliver(c *message.Conversation, extent Extent) {
 	r.announce()
 	r.seen.traces++
+	r.labelByWrappers(c)
 	r.accountForMessages(c)
 	r.refusals.give(c.Trace())
 	r.markAbridged(c.Trace())

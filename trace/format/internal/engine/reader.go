@@ -26,7 +26,8 @@ type reader struct {
 	// inMessage reports that the value being read is part of a message that no dialect knows.
 	inMessage bool
 
-	wrapping wrapping // of the value being read
+	wrapping wrapping     // of the value being read
+	wrappers []tape.Value // around it, the outermost first
 	order    logOrder
 	repeats  repeats
 

@@ -38,6 +38,7 @@ func (r *reader) readWrapped(v tape.Value) bool {
 	}
 	around := r.wrapping
 	defer func() { r.wrapping = around }()
+	defer r.leave(r.enter(v))
 	r.wrapping.time = cmp.Or(field.WrapperTime(v), around.time)
 	if r.depth == 0 && !r.config.JournalsOnly {
 		if r.readUpdate(v) || r.readWrappedHistories(v) {
@@ -57,6 +58,21 @@ func (r *reader) readWrapped(v tape.Value) bool {
 		return true
 	}
 	return claimed
+}
+
+// enter notes a wrapper until leave is given the result.
+func (r *reader) enter(wrapper tape.Value) (level int) {
+	r.wrappers = append(r.wrappers, wrapper)
+	return len(r.wrappers) - 1
+}
+
+func (r *reader) leave(level int) { r.wrappers = slices.Delete(r.wrappers, level, len(r.wrappers)) }
+
+// labelByWrappers gives a new conversation what the wrappers around its first record say, the nearest first.
+func (r *reader) labelByWrappers(c *message.Conversation) {
+	for _, wrapper := range slices.Backward(r.wrappers) {
+		field.Labels(wrapper, c.Label)
+	}
 }
 
 // readUpdate reads a record that holds only the messages that were added to a conversation.

@@ -65,6 +65,7 @@ func (th *Thread) holds(o outline) bool {
 
 func (ts *Threads) startExchange(x *message.Exchange) *Thread {
 	th := ts.start(x.Dialect, x.Confidence, x.Record)
+	x.Labels(th.Label)
 	th.Observe(nil) // The arrival of a request tells of its whole batch, and of no one call.
 	th.Unobserved = true
 	th.SharesName = !x.Request.ServerHolds && !x.Request.Snapshot

@@ -146,6 +146,7 @@ func ReadWhole(c *message.Conversation, x *message.Exchange) {
 		spareMessages.Put(spare)
 	}()
 	th.Describe(x.ID, x.Model)
+	x.Labels(th.Label)
 	th.NoteRefusal(x.Failure)
 	th.noteProvider(x)
 	th.DeclareTools(x.Request.Tools)

@@ -31,6 +31,8 @@ func (r atifReader) readTrajectory(trajectory tape.Value) *trace.Trace {
 	c := r.host.Start("atif", trace.Promises{CallOrder: true}, trajectory)
 	t := c.Trace()
 	c.Describe(trajectory.First("trajectory_id", "session_id").Str(), trajectory.Get("agent").Get("model_name").Str())
+	c.Label("agent", trajectory.Get("agent").Get("name").Str())
+	field.Labels(trajectory.Get("agent"), c.Label)
 	var m message.Message
 	for _, step := range trajectory.Get("steps").Items() {
 		m.Reset(step)

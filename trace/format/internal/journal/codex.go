@@ -78,6 +78,7 @@ func (r *codexReader) readHeader(line tape.Value) {
 	}
 	previous := r.Conversation
 	r.begin(line.Get("payload").Get("id").Str(), line)
+	field.Labels(line.Get("payload"), r.Label)
 	if r.Conversation != previous {
 		r.key, r.prompts, r.failed = "", nil, nil
 	}

@@ -49,6 +49,7 @@ func (r *copilotReader) Read(line tape.Value) engine.Outcome {
 	switch line.Get("type").Str() {
 	case "session.start":
 		r.main.begin(data.Get("sessionId").Str(), line)
+		field.Labels(data, r.main.Label)
 	case "system.message", "system.notification":
 		c := r.agentOf(line)
 		c.Say(trace.System, c.Span(data.Get("content")), line)

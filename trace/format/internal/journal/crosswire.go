@@ -117,6 +117,10 @@ func (r *crosswireReader) begin(key string, line tape.Value) *crosswireTrace {
 	}
 	t.Usage, _ = field.Usage(line.Get("usage"))
 	if line.Has("promises") {
+		t.Facts = nil // An export's provider is whose demands apply, and is no label.
+		for name, value := range line.Get("labels").Members() {
+			c.Label(name, value.Text())
+		}
 		t.Promises, c.exported = trace.Promises{}, true
 		for _, name := range line.Get("promises").Items() {
 			if promise := promiseNames(&t.Promises)[name.Str()]; promise != nil {

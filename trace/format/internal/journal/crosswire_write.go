@@ -13,6 +13,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
+	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 )
 
 // Export writes traces as crosswire JSONL. Its fields are those of format.Export.
@@ -171,9 +172,7 @@ func isSafeLine(text string) bool {
 func (w *crosswireWriter) header() {
 	t := w.trace
 	w.begin("trace", trace.Place{Message: trace.NoMessage}, 0).word("id", t.ID).word("format", t.Format)
-	if !w.NoPayloads {
-		w.word("model", t.Model)
-	}
+	w.word("model", t.Model).labels()
 	if t.Provider != "" {
 		w.keyword("provider", t.Provider).number("accepted", int(t.Accepted))
 	}
@@ -194,6 +193,18 @@ func (w *crosswireWriter) header() {
 	}
 	w.words("promises", promised)
 	w.end()
+}
+
+func (w *crosswireWriter) labels() {
+	var members []string
+	for _, fact := range w.trace.Facts {
+		if !w.NoPayloads || fact.Name == field.Provider || fact.Name == "model" {
+			members = append(members, w.quoted(fact.Name)+":"+w.quoted(fact.Value))
+		}
+	}
+	if members != nil {
+		w.raw("labels", "{"+strings.Join(members, ",")+"}")
+	}
 }
 
 // isOnlyCalls reports that a turn's calls tell all there is to it.

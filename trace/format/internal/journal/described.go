@@ -125,6 +125,7 @@ func (r *describedReader) read(scope *mapfile.Scope, v tape.Value, in setting) e
 			r.conversations.named(in.conversation, v) // Only an open conversation learns that it lacks a record.
 			return engine.Malformed(flaw)
 		}
+		r.label(s, v, in)
 		switch found := r.apply(s, v, in); {
 		case found && s.HasOption(updateOption) && outcome != engine.Handled:
 			outcome = engine.Bookkeeping // News of a call may look like a result, and be none.
@@ -175,6 +176,15 @@ func (in *setting) take(s *mapfile.Section, v tape.Value) {
 	}
 	if role, known := field.RoleNamed(s.Get(v, mapfile.Role).Str()); known {
 		in.role = role
+	}
+}
+
+// label takes what the map names, whatever the name: its author chose it.
+func (r *describedReader) label(s *mapfile.Section, v tape.Value, in setting) {
+	for _, label := range s.Labels {
+		if value := label.Paths.In(v); value.Exists() && value.Kind() < tape.Array {
+			r.conversations.named(in.conversation, v).Label(label.Name, value.Text())
+		}
 	}
 }
 

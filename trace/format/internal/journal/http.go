@@ -32,7 +32,7 @@ func readHTTP(host engine.Host, e httpExchange) {
 	if strings.HasSuffix(e.endpoint, "count_tokens") || strings.HasSuffix(e.endpoint, "countTokens") || strings.HasSuffix(e.endpoint, "/input_tokens") {
 		return
 	}
-	x := message.Exchange{Record: e.entry, Sent: true, Resends: true, Time: e.start}
+	x := message.Exchange{Record: e.entry, Sent: true, Resends: true, Time: e.start, Host: serverInURL(e.endpoint)}
 	isForModel := host.Detector().ReadRequest(&x, e.request)
 	switch {
 	case isForModel:

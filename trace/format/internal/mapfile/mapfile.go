@@ -39,8 +39,15 @@ func (scope *Scope) HasSection(passes func(*Section) bool) bool {
 type Section struct {
 	When, Failed, Cancelled Test
 	Options                 []string
+	Labels                  []Label
 	Line                    int // of its heading
 	paths                   [fieldCount]Paths
+}
+
+// Label is where to find a fact about the run.
+type Label struct {
+	Name  string
+	Paths Paths
 }
 
 // Field is something that a section finds.
@@ -82,7 +89,7 @@ func (s *Section) Has(fields ...Field) bool {
 
 // IsEmpty reports that the section has no path.
 func (s *Section) IsEmpty() bool {
-	return !slices.ContainsFunc(s.paths[:], func(paths Paths) bool { return paths != nil })
+	return s.Labels == nil && !slices.ContainsFunc(s.paths[:], func(paths Paths) bool { return paths != nil })
 }
 
 // Get is the value at the first of a field's paths that has one.
@@ -201,9 +208,14 @@ func (p *parser) setOfSection(name, value string) (err error) {
 		s.Options, err = appendWords(s.Options, value, p.known.Options)
 		return err
 	}
+	if words := strings.Fields(name); len(words) == 2 && words[0] == "label" {
+		paths, err := parsePaths(value)
+		s.Labels = append(s.Labels, Label{words[1], paths})
+		return err
+	}
 	f := slices.Index(fieldNames[:], name)
 	if f < 0 {
-		return fmt.Errorf("%q is not a field of a map: the fields are when, failed, cancelled, options, %s", name, strings.Join(fieldNames[:], ", "))
+		return fmt.Errorf("%q is not a field of a map: the fields are when, failed, cancelled, options, label NAME, %s", name, strings.Join(fieldNames[:], ", "))
 	}
 	paths, err := parsePaths(value)
 	s.paths[f] = append(s.paths[f], paths...)

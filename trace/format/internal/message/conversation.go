@@ -158,6 +158,7 @@ func (c *Conversation) AddAt(m *Message, index int, key string) {
 		return
 	}
 	c.Describe("", m.Model)
+	c.Label(field.Provider, m.Provider)
 	turn := trace.TurnEvent{Role: m.Role, Time: m.Time, Place: place}
 	switch m.Role {
 	case trace.Assistant:

@@ -13,6 +13,7 @@ import (
 // Exchange is a request, a response, or both, in one dialect.
 type Exchange struct {
 	Record     tape.Value
+	Body       tape.Value // of the request, which may be the record
 	Dialect    *Dialect
 	Confidence Confidence
 	Request    Request
@@ -26,6 +27,7 @@ type Exchange struct {
 	// OnlyResults marks a list that may answer the calls of an earlier record, as in a pasted report.
 	OnlyResults bool
 	ID, Model   string
+	Host        string // that served it, where the log has its URL
 	Time        trace.Time
 }
 
@@ -102,7 +104,7 @@ func (d *Detector) ReadRequest(x *Exchange, body tape.Value) bool {
 		request.Tools = field.First(body.First("tools", "functions"), body.First("toolConfig", "config").Get("tools")).Unfold()
 		request.NoReasoning = body.Get("thinking").Get("type").Str() == "disabled"
 		x.Dialect, x.Confidence = dialect, confidence
-		x.Request, x.Model = request, body.First("model", "modelId").Str()
+		x.Body, x.Request, x.Model = body, request, body.First("model", "modelId").Str()
 		return true
 	}
 	return false
@@ -147,4 +149,12 @@ func InHistory(history tape.Value) iter.Seq2[int, tape.Value] {
 		return func(yield func(int, tape.Value) bool) { yield(0, history) }
 	}
 	return history.Items()
+}
+
+// Labels finds what the request says of its run, beyond what its record does.
+func (x *Exchange) Labels(note func(name, value string)) {
+	if x.Body != x.Record {
+		field.Labels(x.Body, note)
+	}
+	note(field.Provider, x.Host)
 }

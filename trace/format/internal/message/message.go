@@ -16,7 +16,9 @@ type Message struct {
 	At    tape.Value // the JSON that holds it
 	Time  trace.Time
 	Model string
-	Parts []Part
+	// Provider is who served the model.
+	Provider string
+	Parts    []Part
 	// Usage is set where the JSON at At does not hold it.
 	Usage trace.Usage
 	// Unknown marks JSON that stands among messages and is none.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/tape"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
 )
 
@@ -14,6 +16,7 @@ type spanGroup struct {
 	spans   []*span           // of models and tools
 	parents map[string]string // of every span
 	events  map[string][]spanEvent
+	facts   []trace.Fact
 	rooted  bool
 	agents  int // how many spans invoke one
 	touched int // the collector's count when the last span came
@@ -52,6 +55,8 @@ func (c *collector) groupOf(traceID string) *spanGroup {
 // collect keeps a span, whose values must outlive their record.
 func (c *collector) collect(s *span) {
 	group := c.groupOf(s.traceID)
+	group.noteFacts(s)
+	s.resource = tape.Value{}
 	group.parents[strings.Clone(s.id)] = strings.Clone(s.parent)
 	group.rooted = group.rooted || s.parent == ""
 	s.classify()

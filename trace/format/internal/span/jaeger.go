@@ -25,17 +25,21 @@ type jaegerReader struct{ *collector }
 
 func (r jaegerReader) Read(record tape.Value) engine.Outcome {
 	for whole := range field.Chunks(field.First(record.Get("data"), record)) {
+		processes := map[string]tape.Value{}
+		for id, process := range whole.Get("processes").Members() {
+			processes[id] = jaegerProcess(process)
+		}
 		for v := range field.Chunks(field.First(whole.Get("spans"), whole)) {
-			r.readSpan(v.Keep())
+			r.readSpan(v.Keep(), field.First(processes[v.Get("processID").Str()], jaegerProcess(v.Get("process"))))
 		}
 	}
 	return engine.Handled
 }
 
-func (r jaegerReader) readSpan(v tape.Value) {
+func (r jaegerReader) readSpan(v, process tape.Value) {
 	s := &span{
 		at: v, name: v.Get("operationName").Str(), attributes: attributes{}, start: field.Time(v.Get("startTime")),
-		traceID: v.Get("traceID").Str(), id: v.Get("spanID").Str(), parent: v.Get("parentSpanID").Str(),
+		traceID: v.Get("traceID").Str(), id: v.Get("spanID").Str(), parent: v.Get("parentSpanID").Str(), resource: process,
 	}
 	if took, known := field.Duration(v.Get("duration"), time.Microsecond); known && s.start != 0 {
 		s.end = s.start + trace.Time(took)

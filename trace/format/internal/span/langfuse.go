@@ -46,6 +46,9 @@ func (r langfuseReader) Read(record tape.Value) engine.Outcome {
 			failed: v.Get("level").Str() == "ERROR", reason: v.First("statusMessage", "status_message"),
 		}
 		s.stated = langfuseUsage(v)
+		if observationsOf(record).Exists() {
+			s.resource = field.First(record.Get("trace"), record)
+		}
 		a, metadata := s.attributes, unfoldFully(v.Get("metadata"))
 		a.add("", metadata.Get("attributes").Unfold())
 		a["langfuse.session.id"] = session

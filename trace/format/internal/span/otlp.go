@@ -39,13 +39,13 @@ func (r otlpReader) Read(record tape.Value) engine.Outcome {
 		record, r.besideRequests = record.Get("otlp"), true
 	}
 	if isOTLPSpan(record) {
-		r.readSpan(record)
+		r.readSpan(record, record)
 	}
 	for _, name := range []string{"resourceSpans", "resource_spans", "batches", "resourceLogs"} {
 		for _, resource := range record.Get(name).Items() {
 			for _, scope := range otlpScopes(resource).Items() {
 				for _, s := range scope.Get("spans").Items() {
-					r.readSpan(s)
+					r.readSpan(s, resource)
 				}
 				for _, logged := range scope.Get("logRecords").Items() {
 					r.readLogRecord(logged.Keep())
@@ -56,14 +56,14 @@ func (r otlpReader) Read(record tape.Value) engine.Outcome {
 	return engine.Handled
 }
 
-func (r otlpReader) readSpan(v tape.Value) {
+func (r otlpReader) readSpan(v, holder tape.Value) {
 	v = v.Keep()
 	code := v.Get("status").Get("code").Text()
 	s := &span{
 		at: v, name: v.Get("name").Str(), attributes: otlpAttributes(v),
 		traceID: v.First("traceId", "trace_id").Str(), id: v.First("spanId", "span_id").Str(), parent: v.First("parentSpanId", "parent_span_id").Str(),
 		start: field.Time(v.First("startTimeUnixNano", "start_time_unix_nano")), end: field.Time(v.First("endTimeUnixNano", "end_time_unix_nano")),
-		failed: code == "2" || strings.HasSuffix(code, "ERROR"),
+		failed: code == "2" || strings.HasSuffix(code, "ERROR"), resource: holder.Get("resource").Get("attributes"),
 	}
 	if s.failed {
 		s.reason = v.Get("status").Get("message")

@@ -11,9 +11,9 @@ import (
 // run is a span of LangChain's, which LangSmith stores and an event stream tells of. Its start and its end may be two records.
 type run struct {
 	span
-	runType                 string
-	input, output, metadata tape.Value
-	callID                  tape.Value
+	runType       string
+	input, output tape.Value
+	callID        tape.Value
 }
 
 // collectRun takes a run once the log has said all that it will of it.

@@ -28,8 +28,11 @@ type span struct {
 	failed              bool
 	reason              tape.Value // why it failed
 	attributes          attributes
-	events              []spanEvent
-	messages            modelMessages // once its trace is over
+	metadata            tape.Value // where no attribute holds it
+	// resource is where it ran: a list of keys and values, or its trace's own record. It lasts only until the span is collected.
+	resource tape.Value
+	events   []spanEvent
+	messages modelMessages // once its trace is over
 }
 
 type spanKind uint8

@@ -158,6 +158,7 @@ func (t *spanTree) buildAgent(owner *span, name string) *trace.Trace {
 	promises.ToolLog = t.besideRequests || slices.ContainsFunc(spans, func(s *span) bool { return s.kind == toolSpan })
 	agent := newSpanAgent(t.host.Start(t.format, promises, spans[0].at))
 	agent.Observe(nil)
+	t.group.label(agent.Builder, spans)
 	for _, s := range spans {
 		agent.Describe(name, s.attributes.first("gen_ai.request.model", "llm.model_name", "ai.model.id", "gen_ai.response.model").Str())
 		agent.noteSent(s.messages.input)
