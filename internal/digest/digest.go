@@ -26,10 +26,17 @@ type Trace struct {
 	Calls    []Call            `json:"calls"`
 	Findings []Finding         `json:"findings"`
 	Judged   Judged            `json:"judged"`
-	// NotLogs and Unreadable are of the check that wrote this line: the files that it skipped, and how many inputs it could not judge.
+	Omissions
+}
+
+// Omissions are some of the files that a check skipped, and a count of what it could not judge. They have no tie to the line that carries them.
+type Omissions struct {
 	NotLogs    []string `json:"not_logs,omitempty"`
 	Unreadable int      `json:"unreadable,omitempty"`
 }
+
+// IsEmpty reports that nothing was omitted.
+func (o Omissions) IsEmpty() bool { return o.NotLogs == nil && o.Unreadable == 0 }
 
 // Usage is trace.Usage.
 type Usage struct {

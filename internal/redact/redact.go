@@ -18,6 +18,29 @@ import (
 type Redactor struct {
 	known    known
 	standIns map[string]string
+	// inherited is what the Redactor that it was forked from has learnt.
+	inherited *known
+	isMask    bool
+}
+
+// Fork knows r's secrets, and counts stand-ins afresh. Forks may work at the same time, while r learns nothing.
+func (r *Redactor) Fork() Redactor { return Redactor{inherited: &r.known} }
+
+// Absorb learns what another has.
+func (r *Redactor) Absorb(other *Redactor) {
+	for secret := range other.known.secrets {
+		r.known.addWhole(secret)
+	}
+}
+
+// HasReplaced reports whether Apply has changed any text.
+func (r *Redactor) HasReplaced() bool { return len(r.standIns) > 0 }
+
+// Mask is Apply with one stand-in for all secrets, so that it depends on no count. It leaves r as it is.
+func (r *Redactor) Mask(text string) string {
+	fork := r.Fork()
+	fork.isMask = true
+	return fork.Apply(text)
 }
 
 // Learn remembers the secrets in a text. One that a name gives away may stand bare elsewhere, so learn all texts first.
@@ -29,6 +52,9 @@ func (r *Redactor) Apply(text string) string {
 	v := decode(text)
 	found := r.learn(v)
 	found = append(found, r.known.find(v.text)...)
+	if r.inherited != nil {
+		found = append(found, r.inherited.find(v.text)...)
+	}
 	if len(found) == 0 {
 		return text
 	}
@@ -105,6 +131,9 @@ var number = regexp.MustCompile(`^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$`)
 
 // standIn keeps a number a number, so that JSON stays valid, and an address an address.
 func (r *Redactor) standIn(secret string) string {
+	if r.isMask {
+		return "REDACTED"
+	}
 	isAddress := isAddress(secret)
 	if isAddress {
 		secret = strings.ToLower(secret) // An answer may write it in another case than its call does.

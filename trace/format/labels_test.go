@@ -2,6 +2,7 @@ package format_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -48,6 +49,10 @@ func TestLabelsOfEachKindOfLog(t *testing.T) {
 		"phoenix":   {`{"name":"ping","context.span_id":"a","span_kind":"TOOL","attributes.metadata":"{\"tenant\":\"north\"}"}`, "tenant=north"},
 		"codex": {`{"timestamp":"2026-03-14T09:00:00Z","type":"session_meta","payload":{"id":"s","cli_version":"0.9","model_provider":"azure"}}
 			{"timestamp":"2026-03-14T09:00:01Z","type":"response_item","payload":{"type":"function_call","call_id":"c1","name":"ping","arguments":"{}"}}`, "cli_version=0.9 provider=azure"},
+		"claude stream": {`{"type":"system","subtype":"init","session_id":"s","claude_code_version":"2.1.9"}
+			{"type":"assistant","session_id":"s","message":{"role":"assistant","content":[{"type":"tool_use","id":"c1","name":"ping","input":{}}]}}`, "version=2.1.9"},
+		"har": {`{"log":{"entries":[{"request":{"url":"https://llm.example/v1/chat/completions","postData":{"text":` + strconv.Quote(request) + `}},"response":{}}]}}`,
+			"provider=llm.example tenant=north"},
 		"subagent": {`{"crosswire":1,"type":"trace","id":"a","labels":{"tenant":"north","host":"h1"}}
 			{"crosswire":1,"type":"call","id":"c1","tool":"task"}
 			{"crosswire":1,"type":"trace","id":"b","parent":"a","labels":{"host":"h2"}}

@@ -12,6 +12,7 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/ui/internal/describe"
+	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
@@ -33,6 +34,7 @@ type checkFlags struct {
 	rules  ruleFlags
 	format *report.Format
 	failOn threshold
+	redact redactFlag
 }
 
 func checkCommand() *cobra.Command {
@@ -55,6 +57,7 @@ input could not be judged; otherwise 0.`,
 	f.addContract(command)
 	f.addLive(command)
 	f.rules.addTo(command)
+	f.redact.addTo(command)
 	addChoice(command, &f.format, "format", "the report's format", report.Formats()...)
 	addChoice(command, &f.failOn, "fail-on", "the least severity that exits 1", threshold(digest.Error), threshold(digest.Warning), threshold(digest.Note), never)
 	return command
@@ -81,6 +84,10 @@ func (f *checkFlags) run(paths []string, out destination, style report.Style) er
 	ctx, stop := untilSignalled()
 	defer stop()
 	tellAwaited(job)
+	if sink.secrets = f.redact.learn(ctx, &job, f.format.IsLive || f.follow || f.timeout > 0 || f.save != ""); sink.secrets != nil {
+		w.Cleaner = sink.secrets
+	}
+	w.IsAwaited = job.Follow || slices.ContainsFunc(job.Inputs, func(input inputs.Input) bool { return input.Live })
 	if f.format.IsLive {
 		live := report.NewLive(w, f.rules.Filter, sink)
 		run.Do(ctx, job, liveSink{sink, live, job.Follow})

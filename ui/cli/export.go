@@ -47,7 +47,7 @@ func exportCommand() *cobra.Command {
 	f.output.addTo(command)
 	addChoice(command, &f.Format, "format", "what to write", export.Markdown, export.JSONL, export.HTML)
 	command.Flags().BoolVar(&f.Redact, "redact", false, "replace passwords, keys, tokens and e-mail addresses with stand-ins")
-	command.Flags().BoolVar(&f.NoPayloads, "no-payloads", false, "keep only IDs, tools, status, order and latency")
+	command.Flags().BoolVar(&f.NoPayloads, "no-payloads", false, "keep only IDs, tools, status, order, latency, usage, model and provider")
 	command.Flags().StringVar(&f.only, "trace", "", "write only the trace with this `ID`, or that starts on this line")
 	return command
 }

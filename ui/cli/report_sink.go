@@ -6,6 +6,7 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
+	"github.com/crosswire-tui/crosswire/ui/internal/export"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/report"
@@ -14,9 +15,10 @@ import (
 // reportSink writes each trace's part of a report, and tells of problems on standard error.
 type reportSink struct {
 	sync.Mutex
-	out    *report.Writer
-	render func(*analyze.Judge) []byte
-	told   problems
+	out     *report.Writer
+	render  func(*analyze.Judge) []byte
+	told    problems
+	secrets *export.Secrets
 }
 
 func (s *reportSink) Summarise(ended run.Ended) run.Summary[*analyze.Judge] {
@@ -30,6 +32,7 @@ func (s *reportSink) Take(summary run.Summary[*analyze.Judge]) {
 }
 
 func (s *reportSink) Problem(p source.Problem) {
+	p = s.secrets.CleanProblem(p)
 	s.told.tell(p)
 	s.out.Problem(p)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/internal/describe"
+	"github.com/crosswire-tui/crosswire/ui/internal/export"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/report"
 )
@@ -26,6 +27,7 @@ type triageFlags struct {
 	format *report.TriageFormat
 	scope  triage.Scope
 	by     string
+	redact redactFlag
 }
 
 func triageCommand() *cobra.Command {
@@ -47,6 +49,7 @@ The exit code is 2 if some input could not be judged, and otherwise 0.`,
 	f.addReading(command)
 	f.addContract(command)
 	f.rules.addTo(command)
+	f.redact.addTo(command)
 	addScope(command, &f.scope)
 	command.Flags().StringVar(&f.by, "by", "", "count the causes for each value of this `LABEL`")
 	addChoice(command, &f.format, "format", "the report's format; tsv lists every affected trace", report.TriageFormats()...)
@@ -64,6 +67,7 @@ func (f *triageFlags) run(paths []string) error {
 	sink.tally.KeepsScenes = f.format.String() == "html"
 	ctx, stop := untilSignalled()
 	defer stop()
+	sink.secrets = f.redact.learn(ctx, &job, false)
 	run.Do(ctx, job, sink)
 	whole := sink.report(f.by)
 	_, err = os.Stdout.Write(plain.Inert(f.format.Append(nil, whole, outputStyle())))
@@ -72,10 +76,20 @@ func (f *triageFlags) run(paths []string) error {
 
 func (s *tallySink) report(by string) report.Triage {
 	slices.Sort(s.skipped)
-	return report.Triage{
+	whole := report.Triage{
 		Report: s.tally.Report(), Skipped: s.skipped, Unreadable: s.told.failures + s.unreadable,
-		Scope: s.scope.String(), LeftOut: s.leftOut, By: by, Groups: s.tally.By(by),
+		Scope: s.secrets.CleanText(s.scope.String()), LeftOut: s.leftOut, By: s.secrets.CleanText(by), Groups: s.tally.By(by),
 	}
+	// Labels are counted as they are, so that two secrets stay two values.
+	for _, cause := range whole.All() {
+		if shared := cause.Shared; shared != nil {
+			shared.Label, shared.Value = s.secrets.CleanText(shared.Label), s.secrets.CleanText(shared.Value)
+		}
+	}
+	for i, group := range whole.Groups {
+		whole.Groups[i].Value = s.secrets.CleanText(group.Value)
+	}
+	return whole
 }
 
 // shortfall says why a report is not the one that was asked for, so that it does not pass for a healthy one.
@@ -87,7 +101,7 @@ func (s *tallySink) shortfall(whole report.Triage) error {
 		return fmt.Errorf("none of %s is within the scope: %s", plain.Count(whole.LeftOut, "trace"), whole.Scope)
 	case whole.By != "" && len(whole.Groups) == 0:
 		return fmt.Errorf("no label %q has from 1 to %d values; those that do: %s",
-			whole.By, triage.MostValues, cmp.Or(plain.Line(strings.Join(s.tally.LabelNames(), ", ")), "none"))
+			whole.By, triage.MostValues, cmp.Or(plain.Line(s.secrets.CleanText(strings.Join(s.tally.LabelNames(), ", "))), "none"))
 	}
 	return nil
 }
@@ -98,6 +112,7 @@ type tallySink struct {
 	keep    digest.Filter
 	tally   triage.Tally
 	told    problems
+	secrets *export.Secrets
 	skipped []string
 	scope   triage.Scope
 	// unreadable counts the inputs that shards say could not be judged.
@@ -105,31 +120,41 @@ type tallySink struct {
 }
 
 func (s *tallySink) Summarise(ended run.Ended) (nothing run.Summary[struct{}]) {
-	if s.tally.KeepsScenes {
-		d := describe.WithCalls(ended.Judge, s.keep)
-		s.count(d, slices.Values(d.Calls))
-	} else {
-		s.count(describe.WithoutCalls(ended.Judge, s.keep), describe.Calls(ended.Trace()))
+	if !s.tally.KeepsScenes && s.secrets == nil {
+		d := describe.WithoutCalls(ended.Judge, s.keep)
+		s.count(d, d.Labels, describe.Calls(ended.Trace()))
+		return nothing
 	}
+	d := describe.WithCalls(ended.Judge, s.keep)
+	labels := d.Labels
+	s.secrets.Clean(d, ended.Judge, describe.Wanted(ended.Judge, s.keep))
+	s.count(d, labels, slices.Values(d.Calls))
 	return nothing
 }
 
 func (s *tallySink) Merge(json string) error {
 	d, err := digest.Parse(json, s.keep)
 	if err == nil {
-		s.count(d, slices.Values(d.Calls))
+		labels := d.Labels
+		s.secrets.CleanSaved(d)
+		s.count(d, labels, slices.Values(d.Calls))
 	}
 	return err
 }
 
-func (s *tallySink) count(d *digest.Trace, calls iter.Seq[digest.Call]) {
+// count takes the labels apart, as they were before d was cleaned.
+func (s *tallySink) count(d *digest.Trace, labels map[string]string, calls iter.Seq[digest.Call]) {
 	s.Lock()
 	defer s.Unlock()
 	s.skipped = append(s.skipped, d.NotLogs...)
 	s.unreadable += d.Unreadable
-	if s.scope.Takes(d.Time, d.Labels) {
+	switch shown := d.Labels; {
+	case d.Source == "": // A shard's closing line is no trace.
+	case s.scope.Takes(d.Time, labels):
+		d.Labels = labels
 		s.tally.Add(d, calls)
-	} else {
+		d.Labels = shown // A page may draw the trace.
+	default:
 		s.leftOut++
 	}
 }
@@ -138,7 +163,7 @@ func (s *tallySink) Problem(p source.Problem) {
 	if p.Minor && p.NotALog {
 		s.skipped = append(s.skipped, p.Source)
 	} else {
-		s.told.tell(p)
+		s.told.tell(s.secrets.CleanProblem(p))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 var jsonl = &Format{
-	Name: "jsonl", listsCalls: true,
+	Name: "jsonl", listsCalls: true, carriesOmissions: true,
 	trace: func(out []byte, t *digest.Trace, _ Style) []byte { return append(appendJSON(out, t), '\n') },
 }
 

@@ -29,6 +29,8 @@ type Live struct {
 	said   map[string]map[saying]currency
 	totals map[string]digest.Totals // of each file's ended traces
 	timer  *time.Timer
+	// unlearnt are the traces that have grown since the Cleaner saw them.
+	unlearnt map[*trace.Trace]bool
 }
 
 type liveTrace struct {
@@ -90,11 +92,17 @@ type currency struct {
 
 // NewLive prints to a report in the text format.
 func NewLive(w *Writer, keep digest.Filter, lock sync.Locker) *Live {
-	return &Live{w: w, keep: keep, lock: lock, traces: map[*trace.Trace]*liveTrace{}, said: map[string]map[saying]currency{}, totals: map[string]digest.Totals{}}
+	return &Live{
+		w: w, keep: keep, lock: lock, unlearnt: map[*trace.Trace]bool{},
+		traces: map[*trace.Trace]*liveTrace{}, said: map[string]map[saying]currency{}, totals: map[string]digest.Totals{},
+	}
 }
 
 // Grown is told of a trace that has changed.
 func (l *Live) Grown(judge *analyze.Judge) {
+	if l.w.Cleaner != nil {
+		l.unlearnt[judge.Trace()] = true
+	}
 	state := l.traces[judge.Trace()]
 	if state == nil && len(judge.Findings()) == 0 || state != nil && state.changed != nil {
 		return
@@ -120,16 +128,64 @@ func (l *Live) printChanged() {
 }
 
 // PutAside is told of a trace that is about to lose its turns and its judge, until it grows or ends.
-func (l *Live) PutAside(judge *analyze.Judge) { l.printNews(l.traces[judge.Trace()]) }
+func (l *Live) PutAside(judge *analyze.Judge) {
+	l.printNews(l.traces[judge.Trace()])
+	l.learn(judge.Trace())
+}
+
+// learn shows a trace to the Cleaner while its texts can be read.
+func (l *Live) learn(t *trace.Trace) {
+	if l.w.Cleaner != nil {
+		l.w.Cleaner.Learn(t)
+		delete(l.unlearnt, t)
+	}
+}
+
+// worded puts into words those of some findings that have not been told. Cleaning reads the whole trace, so they go together.
+func (l *Live) worded(judge *analyze.Judge, turns []*trace.Turn, told map[int32][]printed) map[*analyze.Finding]digest.Finding {
+	var listed []*analyze.Finding
+	if len(judge.Trace().Turns) == 0 {
+		listed = slices.Clone(judge.Findings())
+	}
+	for _, turn := range turns {
+		known := map[identity]bool{}
+		for _, p := range told[turn.Index] {
+			known[p.identity] = true
+		}
+		for _, f := range judge.At(turn) {
+			if !known[identityOf(f)] {
+				listed = append(listed, f)
+			}
+		}
+	}
+	listed = slices.DeleteFunc(listed, func(f *analyze.Finding) bool { return !describe.Allows(l.keep, f.Rule) })
+	var d digest.Trace
+	for _, f := range listed {
+		d.Findings = append(d.Findings, describe.Finding(judge.Trace(), f))
+	}
+	if l.w.Cleaner != nil && len(listed) > 0 {
+		for t := range l.unlearnt {
+			l.learn(t)
+		}
+		l.w.Cleaner.Clean(&d, judge, listed)
+	}
+	words := make(map[*analyze.Finding]digest.Finding, len(listed))
+	for i, f := range listed {
+		words[f] = d.Findings[i]
+	}
+	return words
+}
 
 // Ended prints what is left of a trace's findings, and counts them all.
 func (l *Live) Ended(judge *analyze.Judge) {
 	t, state := judge.Trace(), cmp.Or(l.traces[judge.Trace()], &liveTrace{})
+	l.learn(t)
+	words := l.worded(judge, t.Turns, state.printed)
 	if len(t.Turns) == 0 {
-		l.print(t, judge.Findings(), nil) // A contract can fail a trace that has no turn.
+		l.print(t, judge.Findings(), nil, words) // A contract can fail a trace that has no turn.
 	}
 	for _, turn := range t.Turns {
-		l.print(t, judge.At(turn), state.printed[turn.Index])
+		l.print(t, judge.At(turn), state.printed[turn.Index], words)
 	}
 	delete(l.traces, t)
 	totals := describe.Totals(judge, l.keep)
@@ -138,11 +194,15 @@ func (l *Live) Ended(judge *analyze.Judge) {
 }
 
 // Absorbed forgets a trace that has become part of others.
-func (l *Live) Absorbed(judge *analyze.Judge) { delete(l.traces, judge.Trace()) }
+func (l *Live) Absorbed(judge *analyze.Judge) {
+	delete(l.traces, judge.Trace())
+	delete(l.unlearnt, judge.Trace())
+}
 
 // Superseded forgets the traces of a file that will be read again.
 func (l *Live) Superseded(name string) {
 	maps.DeleteFunc(l.traces, func(t *trace.Trace, _ *liveTrace) bool { return t.Source == name })
+	maps.DeleteFunc(l.unlearnt, func(t *trace.Trace, _ bool) bool { return t.Source == name })
 	delete(l.totals, name)
 	for said, was := range l.said[name] {
 		l.said[name][said] = currency{was.rule, true}
@@ -157,8 +217,10 @@ func (l *Live) printNews(state *liveTrace) {
 	t := judge.Trace()
 	turns := slices.Concat(judge.Revisions()[state.revisions:], t.Turns[state.closed:])
 	slices.SortFunc(turns, func(a, b *trace.Turn) int { return cmp.Compare(a.Index, b.Index) })
-	for _, turn := range slices.Compact(turns) {
-		if standing := l.print(t, judge.At(turn), state.printed[turn.Index]); standing != nil {
+	turns = slices.Compact(turns)
+	words := l.worded(judge, turns, state.printed)
+	for _, turn := range turns {
+		if standing := l.print(t, judge.At(turn), state.printed[turn.Index], words); standing != nil {
 			state.printed[turn.Index] = standing
 		} else {
 			delete(state.printed, turn.Index)
@@ -168,7 +230,7 @@ func (l *Live) printNews(state *liveTrace) {
 }
 
 // print tells how a turn's findings differ from those told before, and returns those that now stand.
-func (l *Live) print(t *trace.Trace, findings []*analyze.Finding, before []printed) (standing []printed) {
+func (l *Live) print(t *trace.Trace, findings []*analyze.Finding, before []printed, words map[*analyze.Finding]digest.Finding) (standing []printed) {
 	unconfirmed := make(map[identity]saying, len(before))
 	for _, p := range before {
 		unconfirmed[p.identity] = p.saying
@@ -181,7 +243,7 @@ func (l *Live) print(t *trace.Trace, findings []*analyze.Finding, before []print
 		id := identityOf(f)
 		said, told := unconfirmed[id]
 		if !told {
-			worded := describe.Finding(t, f)
+			worded := words[f]
 			if said = (saying{worded.Line, worded.Message}); l.isNews(t.Source, said, f.Rule) {
 				news = append(news, worded)
 			}

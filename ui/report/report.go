@@ -11,11 +11,12 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze/contract"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/internal/describe"
 )
 
-var formats = []*Format{text, jsonl, jsonDocument, sarif, junit, markdown, github}
+var formats = []*Format{text, jsonl, jsonDocument, sarif, junit, markdown, github, shard}
 
 // Format is a way to write a report. Every format is written as it comes, so memory does not grow with the input.
 type Format struct {
@@ -23,12 +24,13 @@ type Format struct {
 	// IsLive reports that findings can be printed before their trace ends.
 	IsLive bool
 
-	listsCalls bool
-	isCommands bool // its lines are workflow commands, which escape their own data
-	head       func(out []byte) []byte
-	trace      func(out []byte, t *digest.Trace, s Style) []byte
-	separator  string // between traces that wrote anything
-	foot       func(out []byte, end Summary, s Style) []byte
+	listsCalls       bool
+	carriesOmissions bool
+	isCommands       bool // its lines are workflow commands, which escape their own data
+	head             func(out []byte) []byte
+	trace            func(out []byte, t *digest.Trace, s Style) []byte
+	separator        string // between traces that wrote anything
+	foot             func(out []byte, end Summary, s Style) []byte
 }
 
 // Formats lists the formats of check. The first is the default.
@@ -49,8 +51,22 @@ type Summary struct {
 	answersUnread bool
 }
 
+// Cleaner keeps secrets out of a report.
+type Cleaner interface {
+	// Learn finds a trace's secrets, which may stand bare in another.
+	Learn(*trace.Trace)
+	// Clean rewrites a digest of judge, whose findings are those listed.
+	Clean(d *digest.Trace, judge *analyze.Judge, listed []*analyze.Finding)
+}
+
 // Writer writes one report. Only Render may be called from several goroutines at once.
 type Writer struct {
+	// Cleaner may be nil.
+	Cleaner Cleaner
+	// IsAwaited says that someone reads the report as it comes, so no line may be held back.
+	IsAwaited bool
+
+	carrier  carrier
 	out      *bufio.Writer
 	format   *Format
 	style    Style
@@ -85,6 +101,9 @@ func (w *Writer) Render(judge *analyze.Judge, keep digest.Filter) []byte {
 		digestOf = describe.WithCalls
 	}
 	d := digestOf(judge, keep)
+	if w.Cleaner != nil {
+		w.Cleaner.Clean(d, judge, describe.Wanted(judge, keep))
+	}
 	w.count(d.Totals())
 	return w.format.trace(nil, d, w.style)
 }
@@ -101,7 +120,11 @@ func (w *Writer) Write(rendered []byte) (int, error) {
 		w.write([]byte(w.format.separator))
 	}
 	w.started = true
-	_, err := w.out.Write(w.inert(rendered))
+	part := rendered
+	if w.format.carriesOmissions {
+		part = w.carrier.swap(rendered)
+	}
+	_, err := w.out.Write(w.inert(part))
 	return len(rendered), err
 }
 
@@ -109,6 +132,9 @@ func (w *Writer) Write(rendered []byte) (int, error) {
 func (w *Writer) Problem(p source.Problem) {
 	const kept = 1000
 	w.count(digest.Totals{Repeats: p.Repeats})
+	if w.format.carriesOmissions {
+		w.carrier.note(p)
+	}
 	if p.Minor {
 		return
 	}
@@ -121,10 +147,16 @@ func (w *Writer) Problem(p source.Problem) {
 func (w *Writer) NoteUnreadAnswers() { w.summary.answersUnread = true }
 
 // Flush writes what is buffered.
-func (w *Writer) Flush() error { return w.out.Flush() }
+func (w *Writer) Flush() error {
+	if w.IsAwaited {
+		w.write(w.carrier.swap(nil))
+	}
+	return w.out.Flush()
+}
 
 // Close ends the report.
 func (w *Writer) Close() (Summary, error) {
+	w.closeCarrier()
 	if w.format.foot != nil {
 		w.write(w.format.foot(nil, w.summary, w.style))
 	}

@@ -12,14 +12,20 @@ import (
 
 // WithCalls digests a trace with its calls. The batches of its first faults have briefs, so that a page can draw them from a shard.
 func WithCalls(judge *analyze.Judge, keep digest.Filter) *digest.Trace {
-	const most = 16
 	d := WithoutCalls(judge, keep)
 	d.Calls = ListCalls(judge.Trace())
+	BriefFaults(judge.Trace(), d)
+	return d
+}
+
+// BriefFaults gives briefs to the batches of a digest's first faults.
+func BriefFaults(t *trace.Trace, d *digest.Trace) {
+	const most = 16
 	briefed := 0
 	brief := func(id *string, line int) {
 		if briefed < most {
 			batch, _ := d.Around(id, line)
-			Brief(judge.Trace(), batch)
+			Brief(t, batch)
 			briefed++
 		}
 	}
@@ -33,7 +39,6 @@ func WithCalls(judge *analyze.Judge, keep digest.Filter) *digest.Trace {
 			brief(call.ID, call.Line)
 		}
 	}
-	return d
 }
 
 // Brief gives some consecutive calls the first words of their arguments and results.

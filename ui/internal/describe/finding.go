@@ -93,3 +93,14 @@ func isReordered(batch *trace.Turn) bool {
 	}
 	return false
 }
+
+// Wanted lists the findings that keep allows, as a digest does.
+func Wanted(judge *analyze.Judge, keep digest.Filter) []*analyze.Finding {
+	var wanted []*analyze.Finding
+	for _, f := range judge.Findings() {
+		if Allows(keep, f.Rule) {
+			wanted = append(wanted, f)
+		}
+	}
+	return wanted
+}

@@ -16,10 +16,8 @@ import (
 func WithoutCalls(judge *analyze.Judge, keep digest.Filter) *digest.Trace {
 	d := Heading(judge.Trace())
 	d.Judged, d.Spent = judgedOf(judge), spentIn(judge.Trace())
-	for _, f := range judge.Findings() {
-		if Allows(keep, f.Rule) {
-			d.Findings = append(d.Findings, Finding(judge.Trace(), f))
-		}
+	for _, f := range Wanted(judge, keep) {
+		d.Findings = append(d.Findings, Finding(judge.Trace(), f))
 	}
 	return d
 }

@@ -99,11 +99,7 @@ func (e *Exporter) carryFindings(original *analyze.Judge, copied *trace.Trace) *
 	own := twinsAmong(analyze.Check(copied))
 	var carried []*analyze.Finding
 	for _, f := range original.Findings() {
-		if twin := own.take(f); twin != nil {
-			carried = append(carried, atLinesOf(f, *twin))
-		} else {
-			carried = append(carried, moved(f, copied).Explained(e.cleanWords(f)))
-		}
+		carried = append(carried, e.carry(f, own.take(f), copied))
 	}
 	judge := analyze.NewJudge(copied)
 	judge.Only(nil)
@@ -113,6 +109,14 @@ func (e *Exporter) carryFindings(original *analyze.Judge, copied *trace.Trace) *
 	judge.Update()
 	copied.Ended = original.Trace().Ended
 	return judge
+}
+
+// carry is a finding as a cleaned copy has it. Its twin there may be nil.
+func (e *Exporter) carry(f, twin *analyze.Finding, copied *trace.Trace) *analyze.Finding {
+	if twin != nil {
+		return atLinesOf(f, *twin)
+	}
+	return moved(f, copied).Explained(e.cleanWords(f))
 }
 
 // atLinesOf is a finding's twin with the lines of the original, which a copy does not keep for a resent call.

@@ -14,7 +14,7 @@ const Provider = "provider"
 func Labels(record tape.Value, note func(name, value string)) {
 	for key, v := range record.Members() {
 		switch key {
-		case "provider", "model_provider", "app_version", "cli_version", "claude_code_version", "copilotVersion", "originator", "release",
+		case "provider", "model_provider", "app_version", "cli_version", "copilotVersion", "originator", "release",
 			"service", "service_name", "tenant", "tenant_id", "host", "hostname", "env", "environment", "region", "deployment":
 			noteLabels(key, v, 1, note)
 		case "version":

@@ -44,6 +44,7 @@ var ClaudeCode = &engine.Journal{
 var claudePromises = trace.Promises{IDs: true, JSONArguments: true, CompletionOrder: true, Times: true, ApprovalInTimes: true}
 
 type claudeReader struct {
+	version string // from a stream's header, which starts no conversation
 	host    engine.Host
 	agents  map[claudeKey]*claudeAgent
 	latest  *claudeAgent // the main agent of the last line
@@ -85,6 +86,9 @@ func (r *claudeReader) Read(line tape.Value) engine.Outcome {
 	speaks := kind == "user" || kind == "assistant" || line.Get("message").Has("role")
 	compacts := kind == "system" && line.Get("subtype").Str() == "compact_boundary"
 	if !speaks && !compacts && !line.Has("parentUuid") {
+		if kind == "system" && line.Has("claude_code_version") {
+			r.version = strings.Clone(line.Get("claude_code_version").Str())
+		}
 		return claudeSilence(kind)
 	}
 	agent := r.agentOf(line)
@@ -230,6 +234,7 @@ func (r *claudeReader) begin(key claudeKey, line tape.Value) *claudeAgent {
 	key = claudeKey{strings.Clone(key.session), strings.Clone(key.agent)}
 	agent := &claudeAgent{Conversation: r.host.Start("claude-code", claudePromises, line), lines: map[uint64]claudeLine{}}
 	agent.midway = line.Get("parentUuid").Exists()
+	agent.Label("version", r.version)
 	agent.Describe(cmp.Or(key.agent, key.session), "")
 	r.agents[key], agent.Owner = agent, agent
 	agent.OnEnd = func() {
