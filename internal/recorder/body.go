@@ -20,8 +20,12 @@ const bodyLimit = 32 << 20
 
 var errTooLarge = fmt.Errorf("is larger than %d MiB", bodyLimit>>20)
 
-// readBody reads up to one byte past the limit.
-func readBody(from io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(from, bodyLimit+1)) }
+// readBody reads up to one byte past the limit. Knowing the size saves copying while a client waits.
+func readBody(from io.Reader, expected int64) ([]byte, error) {
+	body := bytes.NewBuffer(make([]byte, 0, min(max(expected, 0), bodyLimit)+bytes.MinRead))
+	_, err := body.ReadFrom(io.LimitReader(from, bodyLimit+1))
+	return body.Bytes(), err
+}
 
 // decode undoes a Content-Encoding. With an error it gives what came before that. The error reads on from "the body".
 func decode(body []byte, encoding string) ([]byte, error) {
@@ -48,7 +52,7 @@ func decode(body []byte, encoding string) ([]byte, error) {
 	}
 	var decoded []byte
 	if err == nil {
-		decoded, err = readBody(from)
+		decoded, err = readBody(from, 0)
 	}
 	if len(decoded) > bodyLimit {
 		return nil, errTooLarge

@@ -41,7 +41,7 @@ func (r *Recorder) collect(w http.ResponseWriter, request *http.Request, path st
 }
 
 func (r *Recorder) readSpans(request *http.Request, isJSON bool) (string, error) {
-	body, err := readBody(request.Body)
+	body, err := readBody(request.Body, request.ContentLength)
 	if err != nil {
 		return "", errors.New("broke off")
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strconv"
 	"strings"
@@ -40,13 +41,16 @@ func (r *Recorder) begin(request *http.Request, target *url.URL) *exchange {
 	return e
 }
 
-func (e *exchange) take(requestBody []byte) {
+// take is given the request's body, and returns the context in which to send it.
+func (e *exchange) take(requestBody []byte) context.Context {
 	keys, encoding := e.keys, e.request.Header.Get("Content-Encoding")
 	e.requestJSON = sync.OnceValues(func() (string, error) {
 		body, err := decode(requestBody, encoding)
 		return embed(e.recorder.keys.hide(string(body), keys)), err
 	})
-	go func() { _, _ = e.requestJSON() }() // finish asks again.
+	return httptrace.WithClientTrace(e.request.Context(), &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) {
+		go func() { _, _ = e.requestJSON() }() // finish asks again.
+	}})
 }
 
 // watch is given the response before the client sees any of it.

@@ -39,8 +39,8 @@ func proxyUnlessLocal(choose proxyChooser) proxyChooser {
 func (r *Recorder) forward(w http.ResponseWriter, request *http.Request, target *url.URL) {
 	e := r.begin(request, target)
 	defer e.breakOff(io.ErrUnexpectedEOF) // The proxy panics when the client has gone.
-	body, err := readBody(request.Body)
-	e.take(body)
+	body, err := readBody(request.Body, request.ContentLength)
+	ctx := e.take(body)
 	if err != nil {
 		e.breakOff(err)
 		panic(http.ErrAbortHandler)
@@ -56,7 +56,7 @@ func (r *Recorder) forward(w http.ResponseWriter, request *http.Request, target 
 		},
 	}
 	w.Header()["Content-Type"] = nil // Otherwise net/http would guess one where the upstream gave none.
-	proxy.ServeHTTP(w, request)
+	proxy.ServeHTTP(w, request.WithContext(ctx))
 }
 
 // rewrite addresses a request whose body has been read as far as the limit.

@@ -19,8 +19,9 @@ import (
 const hidden = "[key]"
 
 var (
-	keyField    = regexp.MustCompile(`(?i)key|token|secret|auth|passw|credential|^sig|signature|^code$`)
-	keyVariable = regexp.MustCompile(`(?i)(KEY|TOKEN|SECRET|PASSWORD)$`)
+	keyField = regexp.MustCompile(`(?i)key|token|secret|auth|passw|credential|^sig|signature|^code$`)
+	// keyVariable asks more of a vaguer name, which may be that of a column or a file.
+	keyVariable = regexp.MustCompile(`(?i)^\w*(API_KEY=|(KEY|TOKEN|SECRET|PASSWORD)=[^/].{15})`)
 	keySegment  = regexp.MustCompile(`^sk-|[[:alnum:]]{20}`)
 	// maskedKey is how providers quote a key that they refuse: its two ends, around stars.
 	maskedKey = regexp.MustCompile(`\b[\w-]+\*{4,}[\w-]*`)
@@ -97,7 +98,7 @@ func newKeyring(token string, upstreams []Upstream, environment Environment) *ke
 		}
 	}
 	for _, entry := range environment {
-		if name, value, _ := strings.Cut(entry, "="); keyVariable.MatchString(name) && !strings.HasPrefix(value, "/") {
+		if _, value, _ := strings.Cut(entry, "="); keyVariable.MatchString(entry) {
 			keys = append(keys, value)
 		}
 	}
@@ -126,19 +127,8 @@ func isPlaceholder(key string) bool {
 
 // hide replaces the run's keys, and an exchange's own.
 func (k *keyring) hide(text string, own []string) string {
-	return k.replace(text, slices.DeleteFunc(slices.Clone(own), isPlaceholder))
-}
-
-// hideInError also replaces short keys and parts of keys, since an error is where those are quoted.
-func (k *keyring) hideInError(text string, own []string) string {
-	const shortest = 4
-	text = k.replace(text, slices.DeleteFunc(slices.Clone(own), func(key string) bool { return len(key) < shortest }))
-	return maskedKey.ReplaceAllString(text, hidden)
-}
-
-func (k *keyring) replace(text string, own []string) string {
 	k.mutex.Lock()
-	keys := slices.Concat(k.known, own)
+	keys := slices.DeleteFunc(slices.Concat(k.known, own), isPlaceholder)
 	k.mutex.Unlock()
 	// One key may be a part of another.
 	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
@@ -148,6 +138,18 @@ func (k *keyring) replace(text string, own []string) string {
 		}
 	}
 	return text
+}
+
+// hideInError also replaces short keys and parts of keys, since an error is where those are quoted.
+func (k *keyring) hideInError(text string, own []string) string {
+	const shortest = 4
+	text = k.hide(text, own)
+	for _, key := range own {
+		if word, err := regexp.Compile(`\b` + regexp.QuoteMeta(key) + `\b`); err == nil && len(key) >= shortest {
+			text = word.ReplaceAllString(text, hidden)
+		}
+	}
+	return maskedKey.ReplaceAllString(text, hidden)
 }
 
 // spellings are the ways in which a key stands in a URL or in JSON, whose writers differ in what they escape.

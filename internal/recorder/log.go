@@ -45,7 +45,11 @@ func unrecorded(at time.Time, path, cause string) line {
 }
 
 func (l line) encode() []byte {
-	out := fmt.Appendf(nil, `{"crosswire_recording":%d,"kind":%q,"time":%s`, formatVersion, l.kind, stamp(l.time))
+	size := 256
+	for _, f := range l.fields {
+		size += len(f.json)
+	}
+	out := fmt.Appendf(make([]byte, 0, size), `{"crosswire_recording":%d,"kind":%q,"time":%s`, formatVersion, l.kind, stamp(l.time))
 	for _, f := range l.fields {
 		if f.json != "" {
 			out = append(out, `,"`+f.name+`":`...)
@@ -61,8 +65,9 @@ type log struct {
 	complain func(error)
 	lines    atomic.Int64
 
-	mutex          sync.Mutex
-	failed, closed bool
+	mutex   sync.Mutex
+	failure error
+	closed  bool
 }
 
 func (l *log) write(entry line) {
@@ -70,18 +75,18 @@ func (l *log) write(entry line) {
 	l.lines.Add(1)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.failed || l.closed {
+	if l.failure != nil || l.closed {
 		return
 	}
 	if _, err := l.out.Write(text); err != nil {
-		l.failed = true
+		l.failure = err
 		l.complain(fmt.Errorf("recording has stopped, and requests go on: %w", err))
 	}
 }
 
-func (l *log) close() (whole bool) {
+func (l *log) close() error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.closed = true
-	return !l.failed
+	return l.failure
 }

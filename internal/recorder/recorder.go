@@ -84,8 +84,8 @@ func cutSegment(path string) (first, rest string) {
 	return first, path[len(first):]
 }
 
-// Close cuts off the requests that are still open, and records them. It reports whether the recording lacks nothing that it was given.
-func (r *Recorder) Close() (whole bool) {
+// Close cuts off the requests that are still open, and records them. It reports a write that failed.
+func (r *Recorder) Close() error {
 	// What a command sent just before it ended may still be on its way in.
 	grace, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
 	defer cancel()

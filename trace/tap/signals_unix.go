@@ -33,7 +33,10 @@ func hasTerminal() bool {
 	return err == nil && foreground == own
 }
 
-func detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+func detach(command *exec.Cmd) {
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	endWithParent(command.SysProcAttr)
+}
 
 func signalFamily(leader *os.Process, s os.Signal) {
 	_ = syscall.Kill(-leader.Pid, s.(syscall.Signal)) // It fails only when all have exited.

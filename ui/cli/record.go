@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -125,7 +124,9 @@ func (f *recordFlags) createFile(job run.Job) (*os.File, error) {
 
 // conclude closes the recording and judges it. It is given any failure to run the command.
 func (f *recordFlags) conclude(r recording, failure error) error {
-	whole := r.Close()
+	if err := r.Close(); err != nil {
+		failure = cmp.Or(failure, fmt.Errorf("the recording lacks its end: %w", err))
+	}
 	if r.IsEmpty() {
 		if f.save == "" {
 			r.file.Close()
@@ -142,11 +143,7 @@ func (f *recordFlags) conclude(r recording, failure error) error {
 	if f.save == "" {
 		complain("the recording is in " + r.file.Name())
 	}
-	switch {
-	case verdict == found:
-	case !whole:
-		return errors.New("the recording lacks its end, which could not be written")
-	case failure != nil:
+	if failure != nil && verdict != found {
 		return incomplete
 	}
 	return verdict

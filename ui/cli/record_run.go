@@ -95,7 +95,7 @@ func (r recording) watch(command *exec.Cmd, job run.Job, screen ui.Options) (*os
 	screen.Quit = quit
 	s := session.Open(job)
 	defer s.Close()
-	s.Print("$ " + r.Hide(strings.Join(command.Args, " ")))
+	s.Print("[" + command.Args[0] + " has started]") // Its arguments may hold a key.
 	printed := make(chan struct{})
 	go func() {
 		defer close(printed)
@@ -108,8 +108,9 @@ func (r recording) watch(command *exec.Cmd, job run.Job, screen ui.Options) (*os
 		cutOff := time.AfterFunc(time.Second, func() { output.Close() })
 		<-printed
 		cutOff.Stop()
-		s.Print("[" + command.ProcessState.String() + "]")
-		if r.Close(); r.IsEmpty() {
+		s.Print("[" + command.Args[0] + " has ended: " + command.ProcessState.String() + "]")
+		_ = r.Close() // It is asked again at the end.
+		if r.IsEmpty() {
 			close(quit)
 		}
 	}()

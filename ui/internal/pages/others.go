@@ -21,6 +21,7 @@ type othersPage struct {
 }
 
 // Others is the page of the lines that are part of no trace, such as what an agent prints between its events.
+// Under crosswire record they are the command's output.
 func Others(h *screen.Host) screen.Screen { return &othersPage{Host: h, following: h.Clock.Live} }
 
 func (p *othersPage) Sync() {
@@ -41,7 +42,15 @@ func (p *othersPage) Draw(width, height int) []styled.Line {
 	if p.following {
 		p.window.Top = len(lines)
 	}
-	from, to := p.window.Limit(len(lines), height-1)
+	// The window counts lines, and is as high as the last of them that fit.
+	fitting := 0
+	for room := height - 1; fitting < len(lines); fitting++ {
+		last := len(lines) - fitting
+		if room -= len(p.rows(lines[last-1:last], width)); room < 0 {
+			break
+		}
+	}
+	from, _ := p.window.Limit(len(lines), max(1, fitting))
 	var title styled.Line
 	if dropped > 0 {
 		title = styled.Text(fmt.Sprintf("the first %d are no longer kept", dropped), p.Theme.Dim)
@@ -50,7 +59,20 @@ func (p *othersPage) Draw(width, height int) []styled.Line {
 	if len(lines) == 0 {
 		return append(rows, styled.Text(" There are none.", p.Theme.Dim))
 	}
-	return append(rows, OtherRows(p.Host, lines[from:to])...)
+	rows = append(rows, p.rows(lines[from:min(len(lines), from+height)], width)...)
+	return rows[:min(len(rows), height)]
+}
+
+// rows wraps a command's output, since it is kept nowhere else.
+func (p *othersPage) rows(lines []session.Line, width int) (rows []styled.Line) {
+	if !p.Session.HasOutput() {
+		return OtherRows(p.Host, lines)
+	}
+	for _, line := range lines {
+		wrapped := layout.Paragraph(nil, styled.Text(line.Text, styled.Style{}), width)
+		rows = append(rows, layout.Fill(wrapped, max(1, len(wrapped)))...)
+	}
+	return rows
 }
 
 // OtherRows draws some of those lines, with their places.
