@@ -30,7 +30,8 @@ type Process struct {
 	reach     Reach
 	signals   chan os.Signal
 	signalled atomic.Bool // it has been asked to end
-	ended     chan struct{}
+	exited    atomic.Bool
+	ended     chan struct{} // closed once its family has ended too
 	err       error
 }
 
@@ -52,6 +53,7 @@ func Start(command *exec.Cmd, reach Reach) (*Process, error) {
 	go func() {
 		defer close(p.ended)
 		p.err = command.Wait()
+		p.exited.Store(true)
 		if reach == Family {
 			endFamily(command.Process)
 		}
@@ -94,10 +96,9 @@ func (p *Process) Wait() error {
 
 // Stop ends the command, by force if it must. It reports whether that was its doing, and not a signal's or the command's own.
 func (p *Process) Stop() (stopped bool) {
-	select {
-	case <-p.ended:
+	if p.exited.Load() {
+		<-p.ended
 		return false
-	default:
 	}
 	if stopped = !p.signalled.Load(); stopped {
 		p.send(terminate)

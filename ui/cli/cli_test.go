@@ -17,7 +17,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected output of scripts, and docs/rules.md")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"crosswire": func() { os.Exit(Main()) }, "mcp-server": serveMCP})
+	testscript.Main(m, map[string]func(){"crosswire": func() { os.Exit(Main()) }, "mcp-server": serveMCP, "post-file": postFile})
 }
 
 func TestScripts(t *testing.T) {

@@ -185,7 +185,7 @@ func TestRecordWithoutACommand(t *testing.T) {
 
 func TestRecordShowsAFindingLive(t *testing.T) {
 	r := record(t, `echo "key: $OPENAI_API_KEY"; ask dropped; seq 1000 1040 | tr '\n' ' '; echo; sleep 60`).startInTerminal()
-	r.prints("never answered").types("o").prints("The command's output").prints("key: [key]").prints("1040")
+	r.prints("1 error").types("o").prints("The command's output").prints("key: [key]").prints("1040")
 	if r.types("qq").ends("exit status 1").prints("has been stopped").prints("the recording is in"); strings.Contains(r.printed(), "hush") {
 		t.Error(r.printed())
 	}
@@ -204,9 +204,9 @@ func TestRecordClosesTheDebuggerOnNothing(t *testing.T) {
 }
 
 func TestAnInteractiveCommandKeepsTheTerminal(t *testing.T) {
-	r := record(t, `trap 'echo interrupted' INT; echo ready >/dev/tty; read -r file || read -r file; ask "$file"`, "--interactive").startInTerminal()
-	r.prints("crosswire -f ").prints("ready").types("\x03").prints("interrupted").types("dropped\n").ends("exit status 1").prints("[missing-result]")
-	if strings.Count(r.printed(), "interrupted") != 1 {
+	r := record(t, `trap 'echo trapped' INT; echo ready >/dev/tty; read -r file || read -r file; ask "$file"`, "--interactive").startInTerminal()
+	r.prints("crosswire -f ").prints("ready").types("\x03").prints("trapped").types("dropped\n").ends("exit status 1").prints("[missing-result]")
+	if strings.Count(r.printed(), "trapped") != 1 {
 		t.Error(r.printed())
 	}
 }
