@@ -1,6 +1,7 @@
 package span
 
 import (
+	"strings"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -74,4 +75,17 @@ func jaegerFields(list tape.Value) tape.Value {
 		object = append(object, pair.Get("value").Raw()...)
 	}
 	return list.Derive(string(object) + "}")
+}
+
+// jaegerProcess is the tags of the process in which a span ran, with its service's name among them.
+func jaegerProcess(process tape.Value) tape.Value {
+	if !process.Exists() {
+		return process
+	}
+	service := `{"key":"service.name","value":` + tape.Quote(process.Get("serviceName").Str()) + "}"
+	tags := []string{service}
+	for _, tag := range process.Get("tags").Items() {
+		tags = append(tags, tag.Raw())
+	}
+	return process.Derive("[" + strings.Join(tags, ",") + "]")
 }

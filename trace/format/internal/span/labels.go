@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
 )
@@ -58,17 +57,4 @@ func (group *spanGroup) label(b *trace.Builder, spans []*span) {
 	for _, fact := range group.facts {
 		b.Label(fact.Name, fact.Value)
 	}
-}
-
-// jaegerProcess is the tags of the process in which a span ran, with its service's name among them.
-func jaegerProcess(process tape.Value) tape.Value {
-	if !process.Exists() {
-		return process
-	}
-	service := `{"key":"service.name","value":` + tape.Quote(process.Get("serviceName").Str()) + "}"
-	tags := []string{service}
-	for _, tag := range process.Get("tags").Items() {
-		tags = append(tags, tag.Raw())
-	}
-	return process.Derive("[" + strings.Join(tags, ",") + "]")
 }

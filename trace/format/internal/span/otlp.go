@@ -109,10 +109,6 @@ func otlpPlain(v tape.Value) tape.Value {
 	return v.Derive(string(appendOTLP(nil, v)))
 }
 
-func otlpScalar(v tape.Value) tape.Value {
-	return v.First("stringValue", "string_value", "intValue", "int_value", "doubleValue", "double_value", "boolValue", "bool_value")
-}
-
 func appendOTLP(out []byte, v tape.Value) []byte {
 	brackets, list := "{}", field.First(v.First("kvlistValue", "kvlist_value").Get("values"), v)
 	if array := v.First("arrayValue", "array_value"); array.Exists() {

@@ -167,3 +167,8 @@ func (s *span) usage() trace.Usage {
 		Cached: count("gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens", "llm.token_count.prompt_details.cache_read", "ai.usage.cachedInputTokens"),
 	}
 }
+
+// otlpScalar takes a value out of the object in which OTLP names its type.
+func otlpScalar(v tape.Value) tape.Value {
+	return v.First("stringValue", "string_value", "intValue", "int_value", "doubleValue", "double_value", "boolValue", "bool_value")
+}
