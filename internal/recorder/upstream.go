@@ -12,8 +12,9 @@ import (
 
 // Upstream is the server that stands behind one variable.
 type Upstream struct {
-	variable string
-	base     *url.URL
+	variable  string
+	base      *url.URL
+	isDefault bool // the user gave no URL
 }
 
 const anthropicURL = "https://api.anthropic.com"
@@ -31,7 +32,9 @@ var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 // Its errors quote no URL, since one may hold a key.
 func Upstreams(environment Environment, added []string) ([]Upstream, error) {
 	var chosen []Variable
+	given := map[string]bool{}
 	for _, usual := range defaults {
+		given[usual.Name] = environment.Get(usual.Name) != ""
 		chosen = append(chosen, Variable{usual.Name, cmp.Or(environment.Get(usual.Name), usual.Value)})
 	}
 	for _, text := range added {
@@ -42,6 +45,7 @@ func Upstreams(environment Environment, added []string) ([]Upstream, error) {
 		if value = cmp.Or(value, environment.Get(name)); value == "" {
 			return nil, errors.New("--upstream names a variable that is not set: give it as NAME=URL")
 		}
+		given[name] = true
 		chosen = slices.DeleteFunc(chosen, func(v Variable) bool { return v.Name == name })
 		chosen = append(chosen, Variable{name, value})
 	}
@@ -51,9 +55,20 @@ func Upstreams(environment Environment, added []string) ([]Upstream, error) {
 		if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 			return nil, fmt.Errorf("%s is not a URL that begins with http:// or https://", v.Name)
 		}
-		upstreams = append(upstreams, Upstream{v.Name, base})
+		upstreams = append(upstreams, Upstream{v.Name, base, !given[v.Name]})
 	}
 	return upstreams, nil
+}
+
+// CheckDotenv refuses a .env file whose URL would give way to the recorder's: the key that goes with it would reach another provider.
+func CheckDotenv(text string, upstreams []Upstream) error {
+	for _, u := range upstreams {
+		setting := regexp.MustCompile(`(?m)^\s*(?:export\s+)?` + u.variable + `[ \t]*=[ \t]*["']?([^\s"'#]+)`).FindStringSubmatch(text)
+		if u.isDefault && setting != nil && strings.TrimSuffix(setting[1], "/") != u.base.String() {
+			return fmt.Errorf("the recorder's %[1]s would hide the one in this file: add --upstream %[1]s=URL", u.variable)
+		}
+	}
+	return nil
 }
 
 // route is the part of the recorder's URL that chooses this upstream.

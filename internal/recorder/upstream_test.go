@@ -50,6 +50,26 @@ func TestABadUpstreamIsRefusedUnquoted(t *testing.T) {
 	}
 }
 
+func TestAURLInDotenvIsNotLost(t *testing.T) {
+	const own = "OPENAI_BASE_URL=http://a.test"
+	for _, c := range []struct {
+		file, set, added string
+		refused          bool
+	}{
+		{"A=1\n" + own, "", "", true},
+		{`export ANTHROPIC_BASE_URL = "http://a.test"`, own, "", true},
+		{own, own, "", false},
+		{own, "", "OPENAI_BASE_URL=https://api.openai.com/v1", false},
+		{"# " + own + "\nMY_" + own + "\nOPENAI_BASE_URL=\nA=1", "", "", false},
+		{"OPENAI_BASE_URL=https://api.openai.com/v1/", "", "", false},
+	} {
+		upstreams, _ := Upstreams(Environment{c.set}, strings.Fields(c.added))
+		if err := CheckDotenv(c.file, upstreams); (err != nil) != c.refused {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
 func TestVariables(t *testing.T) {
 	const collector = "{OTEL_EXPORTER_OTLP_ENDPOINT http://here/T/otlp-http} {OTEL_EXPORTER_OTLP_PROTOCOL "
 	const direct = "{NO_PROXY 127.0.0.1} {no_proxy 127.0.0.1}"

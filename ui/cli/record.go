@@ -66,7 +66,7 @@ type recording struct {
 
 // run refuses what it can before it makes a file or starts the command.
 func (f *recordFlags) run(words []string) error {
-	upstreams, err := recorder.Upstreams(os.Environ(), f.upstreams)
+	upstreams, err := f.chooseUpstreams()
 	job, jobErr := f.check.emptyJob()
 	if err = cmp.Or(err, jobErr, f.check.rules.validate()); err != nil {
 		return err
@@ -99,6 +99,21 @@ func (f *recordFlags) run(words []string) error {
 		return exitCode(tap.ExitLike(failed))
 	}
 	return code
+}
+
+func (f *recordFlags) chooseUpstreams() ([]recorder.Upstream, error) {
+	upstreams, err := recorder.Upstreams(os.Environ(), f.upstreams)
+	for _, name := range []string{".env", ".env.local"} {
+		// A password manager may stand a pipe there, which is the agent's to read.
+		if info, absent := os.Stat(name); absent != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		text, _ := os.ReadFile(name) // The agent cannot read it either.
+		if err := recorder.CheckDotenv(string(text), upstreams); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return upstreams, err
 }
 
 func (f *recordFlags) createFile(job run.Job) (*os.File, error) {
@@ -157,7 +172,7 @@ func (r recording) explainSilence() {
 	complain("nothing was recorded, with " + plain.List(names) + " set. The likely reasons:")
 	reasons := []string{
 		"The agent ended before it called a model.",
-		"Its code, its settings or a .env file give a base URL of their own.",
+		"Its code or its settings give a base URL of their own.",
 		"Its SDK reads another variable: add that with --upstream NAME=URL.",
 		"It runs in a container or on another machine, or clears its environment.",
 		"It uses Bedrock, Vertex AI or a subscription, which have other addresses.",

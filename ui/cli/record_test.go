@@ -210,3 +210,13 @@ func TestAnInteractiveCommandKeepsTheTerminal(t *testing.T) {
 		t.Error(r.printed())
 	}
 }
+
+// It only chooses values: no recorder is started.
+func TestRecordLooksInDotenv(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("OPENAI_BASE_URL", "")
+	write(t, ".env", "OPENAI_BASE_URL=http://a.test\n", 0)
+	if _, err := new(recordFlags).chooseUpstreams(); !strings.HasPrefix(fmt.Sprint(err), ".env: the recorder's OPENAI_BASE_URL") {
+		t.Errorf("got %v", err)
+	}
+}
