@@ -77,7 +77,7 @@ func (f *triageFlags) run(paths []string) error {
 func (s *tallySink) report(by string) report.Triage {
 	slices.Sort(s.skipped)
 	whole := report.Triage{
-		Report: s.tally.Report(), Skipped: s.skipped, Unreadable: s.told.failures + s.unreadable,
+		Report: s.tally.Report(), Skipped: s.skipped, Failures: s.told.failures + s.unreadable,
 		Scope: s.secrets.CleanText(s.scope.String()), LeftOut: s.leftOut, By: s.secrets.CleanText(by), Groups: s.tally.By(by),
 	}
 	// Labels are counted as they are, so that two secrets stay two values.

@@ -14,8 +14,9 @@ import (
 // Triage is a triage report, and the files that had no part in it.
 type Triage struct {
 	triage.Report
-	Skipped    []string `json:"not_logs"`
-	Unreadable int      `json:"unreadable"`
+	Skipped []string `json:"not_logs"`
+	// Failures counts what could not be judged. The failing tools are Report.Failures.
+	Failures int `json:"unreadable"`
 	// Scope is what the report was narrowed to, and LeftOut counts the traces outside it.
 	Scope   string `json:"scope,omitempty"`
 	LeftOut int    `json:"left_out,omitempty"`
@@ -67,7 +68,7 @@ func (t Triage) overview() string {
 // listed is the causes that a report has room for: all of findings, and the most widespread others.
 func (t Triage) listed() []triage.Cause {
 	const mostFailures = 10
-	t.Failures = t.Failures[:min(len(t.Failures), mostFailures)]
+	t.Report.Failures = t.Report.Failures[:min(len(t.Report.Failures), mostFailures)]
 	return t.All()
 }
 
@@ -102,7 +103,7 @@ func (t Triage) costs() (lines []string) {
 
 func (t Triage) limits() []string {
 	const named = 5
-	lines := append(t.costs(), limits(Summary{Totals: t.Totals, Failures: t.Unreadable})...)
+	lines := append(t.costs(), limits(Summary{Totals: t.Totals, Failures: t.Failures})...)
 	if more := len(t.All()) - len(t.listed()); more > 0 {
 		lines = append(lines, fmt.Sprintf("--format json lists %s of failure.", plain.Count(more, "more kind")))
 	}
