@@ -20,7 +20,7 @@ draw() {
 	mv "$work/$1.svg" "docs/$1.svg"
 }
 
-# runs DIRECTORY: writes a night of made-up runs, with three faults planted among them.
+# runs DIRECTORY: writes a night of made-up runs, with three faults and an outage planted among them.
 runs() {
 	mkdir "$1"
 	awk -v directory="$1" '
@@ -38,19 +38,24 @@ runs() {
 		for (n = 0; n < 10000; n++) {
 			file = sprintf("%s/run-%04d.jsonl", directory, n); now = 1773450000000 + n * 1500
 			a = cities[1 + n % 7]; b = cities[1 + (n + 3) % 7]
-			say("user", "Book " a " or " b ", whichever is warmer")
+			model = n > 3000 && chance(30) ? "otter-2" : "heron-1"
+			version = n > 6000 && chance(25) ? "4.2.0" : "4.1.3"
+			labels = "\"model\":\"" model "\",\"metadata\":{\"version\":\"" version "\"},"
+			event(labels "\"role\":\"user\",\"content\":\"Book " a " or " b ", whichever is warmer\"")
 			call("call_1", "get_weather", a); call("call_2", "get_weather", b)
 			reversed = chance(30)
 			if (reversed) result("call_2", "ok", wet)
 			result("call_1", "ok", sunny)
 			if (!reversed) result("call_2", "ok", wet)
-			swapped = reversed && n > 3000 && n < 5500 && chance(30)
+			swapped = reversed && model == "otter-2" && chance(60)
 			say("assistant", a ": " (swapped ? wet : sunny) ".\\n" b ": " (swapped ? sunny : wet) ".")
 			call("call_3", "book_hotel", swapped ? b : a)
-			if (n < 8000 || !chance(3)) { if (chance(2)) result("call_3", "error", "no rooms"); else result("call_3", "ok", "held") }
+			if (version == "4.1.3" || !chance(15)) result("call_3", "ok", "held")
 			say("user", "Pay for it")
-			call("call_4", "charge_card", swapped ? b : a); result("call_4", "ok", "paid")
-			if (chance(0.2)) result("call_4", "ok", "paid")
+			call("call_4", "charge_card", swapped ? b : a)
+			down = n > 7400 && n < 8200 && chance(40)
+			if (down) result("call_4", "error", "503 Service Unavailable, request r" n); else result("call_4", "ok", "paid")
+			if (!down && chance(0.2)) result("call_4", "ok", "paid")
 			close(file)
 		}
 	}'
@@ -61,4 +66,4 @@ draw screen 100 28 Cause "demo misattributed-value"
 go run ./scripts/workday >"$work/session.jsonl"
 draw session 100 28 "5 failed" session.jsonl
 runs "$work/runs"
-draw overview 160 31 "10000 traces · 40000 calls" runs
+draw overview 160 36 "10000 traces · 40000 calls" runs

@@ -32,14 +32,20 @@ func TestScreens(t *testing.T) {
 		{"overview-narrowed", nil, []string{"down", "enter"}},
 		{"overview-tools", nil, []string{"3"}},
 		{"overview-filter", nil, []string{"f"}},
+		{"incident", nil, nil},
+		{"incident-window", nil, []string{"4", "end", "enter", "pgup", "enter"}},
+		{"incident-labels", nil, []string{"5", "enter"}},
 	} {
 		for _, size := range [][2]int{{80, 24}, {160, 48}} {
 			name := fmt.Sprintf("%s-%dx%d", c.name, size[0], size[1])
 			t.Run(name, func(t *testing.T) {
 				var u *user
-				if c.logs == nil {
+				switch {
+				case strings.HasPrefix(c.name, "incident"):
+					u = opensIncident(t, session.View{})
+				case c.logs == nil:
 					u = opensNight(t)
-				} else {
+				default:
 					u = opens(t, c.logs...)
 				}
 				checkGolden(t, name, u.resizes(size[0], size[1]).presses(c.keys...).text())

@@ -224,6 +224,9 @@ func (m *model) reload() {
 
 func (m *model) onMouse(mouse tea.MouseMsg) {
 	const wheelRows = 3
+	if mouse.Action != tea.MouseActionPress && m.isReady() && m.Top() == m.overview && !tea.MouseEvent(mouse).IsWheel() {
+		m.overview.Drag(mouse.X, mouse.Action == tea.MouseActionRelease)
+	}
 	if mouse.Action != tea.MouseActionPress || !m.isReady() {
 		return
 	}

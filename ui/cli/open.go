@@ -15,6 +15,7 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/samples"
 	"github.com/crosswire-tui/crosswire/ui"
+	"github.com/crosswire-tui/crosswire/ui/internal/describe"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
@@ -23,6 +24,7 @@ import (
 
 func openCommand() *cobra.Command {
 	var f jobFlags
+	var view session.View
 	var screen ui.Options
 	command := &cobra.Command{
 		Use:   "crosswire [PATH...]",
@@ -45,13 +47,13 @@ output is not a terminal. Alone, it lists the recent logs of your coding agents.
 				if err != nil {
 					return err
 				}
-				return showRecent(job, screen)
+				return showRecent(job, view, screen)
 			}
 			job, err := f.job(paths)
 			if err != nil {
 				return err
 			}
-			err = cmp.Or(show(job, screen), f.finish())
+			err = cmp.Or(show(job, view, screen), f.finish())
 			if len(job.Inputs) > 0 && job.Inputs[0].Name == inputs.StdinName {
 				ui.OutlastProducer()
 			}
@@ -61,6 +63,8 @@ output is not a terminal. Alone, it lists the recent logs of your coding agents.
 	f.addReading(command)
 	f.addContract(command)
 	f.addLive(command)
+	addScope(command, &view.Scope)
+	command.Flags().StringVar(&view.By, "by", "", "count the causes for each value of this `LABEL`")
 	addScreenFlags(command, &screen)
 	return command
 }
@@ -109,14 +113,14 @@ func showSamples(names []string, screen ui.Options) error {
 		sample, _ := samples.Named(name)
 		job.Inputs = append(job.Inputs, inputs.Text(sample.File, sample.Text))
 	}
-	return show(job, screen)
+	return show(job, session.View{}, screen)
 }
 
-func show(job run.Job, screen ui.Options) error {
+func show(job run.Job, view session.View, screen ui.Options) error {
 	if !isTerminal(os.Stdout) || isHopeless(job) {
-		return printWires(job, screen)
+		return printWires(job, view, screen)
 	}
-	s := session.Open(job)
+	s := session.OpenOn(job, view)
 	defer s.Close()
 	if err := ui.Run(s, screen); err != nil {
 		return err
@@ -143,10 +147,20 @@ func afterword(s *session.Session, job run.Job) error {
 }
 
 // printWires is the debugger's view as plain text. Findings are no failure here: check is for that.
-func printWires(job run.Job, screen ui.Options) error {
+// The view by a label is the report of triage.
+func printWires(job run.Job, view session.View, screen ui.Options) error {
 	width, _ := strconv.Atoi(os.Getenv("COLUMNS"))
 	w := report.NewWriter(os.Stdout, report.Formats()[0], report.Style{})
+	counted := &tallySink{scope: view.Scope}
 	sink := &reportSink{out: w, render: func(judge *analyze.Judge) []byte {
+		t := judge.Trace()
+		if view.By != "" || !view.Scope.IsAll() {
+			d := describe.WithoutCalls(judge, digest.Filter{Least: digest.Warning})
+			counted.count(d, d.Labels, describe.Calls(t))
+		}
+		if !view.Scope.Takes(describe.Start(t), describe.Labels(t)) {
+			return nil
+		}
 		var wires bytes.Buffer
 		_ = ui.Print(&wires, judge, cmp.Or(max(width, 0), 100), screen) // A buffer takes every write.
 		return slices.Concat(wires.Bytes(), []byte("\n"), w.Render(judge, digest.Filter{}))
@@ -156,5 +170,11 @@ func printWires(job run.Job, screen ui.Options) error {
 	tellAwaited(job)
 	run.Do(ctx, job, sink)
 	summary, err := w.Close()
-	return cmp.Or(err, cutShort(ctx, job), sink.told.verdict(summary.Traces))
+	whole := counted.report(view.By)
+	if err == nil && len(whole.Groups) > 0 {
+		_, err = os.Stdout.Write(plain.Inert(report.TriageFormats()[0].Append([]byte("\n"), whole, report.Style{})))
+	} else if whole.LeftOut > 0 && summary.Traces > 0 {
+		complain(fmt.Sprintf("left out %s: only %s", plain.Count(whole.LeftOut, "trace"), whole.Scope))
+	}
+	return cmp.Or(err, cutShort(ctx, job), sink.told.verdict(summary.Traces+whole.LeftOut), counted.shortfall(whole))
 }

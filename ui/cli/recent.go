@@ -10,13 +10,14 @@ import (
 	"github.com/crosswire-tui/crosswire/ui"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 	"github.com/crosswire-tui/crosswire/ui/internal/run"
+	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
 // showRecent is what crosswire does alone on a terminal.
-func showRecent(job run.Job, screen ui.Options) error {
+func showRecent(job run.Job, view session.View, screen ui.Options) error {
 	if job.Inputs = inputs.Recent(); len(job.Inputs) > 0 {
 		screen.Recent = true
-		return show(job, screen)
+		return show(job, view, screen)
 	}
 	fmt.Print(`Found no recent log of Claude Code, Codex, Copilot, Cursor or another agent.
 Open one with: crosswire FILE

@@ -23,9 +23,9 @@ type AutoOpener struct {
 	lost                *lostTrace
 }
 
-// NewAutoOpener leaves several inputs on the overview.
+// NewAutoOpener leaves several inputs, and a view that was asked for, on the overview.
 func NewAutoOpener(o *Overview) *AutoOpener {
-	return &AutoOpener{Host: o.Host, overview: o, decided: o.recent || !o.Session.IsOneLog()}
+	return &AutoOpener{Host: o.Host, overview: o, decided: o.recent || !o.Session.IsOneLog() || o.by != "" || o.isNarrowed()}
 }
 
 // identity finds a trace again in a log that was rewritten.

@@ -16,16 +16,45 @@ import (
 	"github.com/crosswire-tui/crosswire/ui/internal/styled"
 )
 
-// listCauses gives the causes of errors and warnings. Where there are none, the notes take their place, unless the user came to pick a recent log.
-func (o *Overview) listCauses() []triage.Cause {
-	if len(o.report.Causes) > 0 || o.recent {
-		return o.breakTies(o.report.Causes)
+// listCauses gives the causes, and how many of them lead the list. Tools fail all day in a coding session, so only
+// the few most widespread failures rank among the findings, and none where the user came to pick a recent log.
+func (o *Overview) listCauses() (causes []triage.Cause, leading int) {
+	const mostFailures = 3
+	failures, ranked := o.report.Failures, 0
+	for !o.recent && ranked < min(len(failures), mostFailures) && (failures[ranked].Traces > 1 || o.isNarrowed()) {
+		ranked++
 	}
+	causes = o.breakTies(slices.Concat(o.report.Causes, failures[:ranked], o.report.Slowdowns))
+	if len(o.report.Causes) == 0 && !o.recent {
+		causes = append(causes, o.listNotes()...)
+	}
+	return append(causes, failures[ranked:]...), len(causes)
+}
+
+// letters name the first causes in the chart and among the labels.
+const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+func (o *Overview) letterOf(key triage.Key) string {
+	if at := slices.IndexFunc(o.causes[:min(o.leading, len(letters))], func(c triage.Cause) bool { return isSame(c, key) }); at >= 0 {
+		return letters[at : at+1]
+	}
+	return " "
+}
+
+// markOf marks a failing tool as the list of traces marks its calls.
+func (o *Overview) markOf(c triage.Cause) (symbol string, style styled.Style) {
+	if c.Rule == triage.FailingTool {
+		return "!", o.Theme.Bad
+	}
+	return o.Theme.Severity(analyze.Severity(c.Severity))
+}
+
+func (o *Overview) listNotes() []triage.Cause {
 	var notes []triage.Cause
 	for _, rule := range analyze.Rules() {
-		if traces := o.counts.rules[rule.Name]; traces > 0 && rule.Severity == analyze.Note {
+		if traces := o.listedCounts.rules[rule.Name]; traces > 0 && rule.Severity == analyze.Note {
 			notes = append(notes, triage.Cause{
-				Key: triage.Key{Rule: rule.Name, Pattern: rule.Summary}, Severity: digest.Note, Traces: traces, Eligible: o.Session.Len(),
+				Key: triage.Key{Rule: rule.Name, Pattern: rule.Summary}, Severity: digest.Note, Traces: traces, Eligible: len(o.index.rows),
 				Examples: []triage.Example{{Fix: rule.Fix}},
 			})
 		}
@@ -54,7 +83,7 @@ func (o *Overview) remarks(width int) []styled.Line {
 		remarks = append(remarks, fmt.Sprintf("Values traced in %d of %s. Latency known for %d of %s.",
 			totals.Traced, plain.Count(totals.Answers, "answer"), totals.Timed, plain.Count(totals.Calls, "call")))
 	}
-	if left := o.uncounted; left > 0 && o.Clock.Live {
+	if left := o.uncounted; left > 0 && o.Clock.Live && !o.isCounting() {
 		remarks = append(remarks, plain.Count(left, "open trace")+" will be counted here on ending.")
 	}
 	if skipped := o.Session.Skipped(); len(skipped) > 0 {
@@ -79,19 +108,37 @@ func (o *Overview) drawCauses(width, height int, remarks []styled.Line) []styled
 	look, list, each := o.Theme, &o.lists[causesSection], o.areas.causeRows
 	from, to := list.Visible(max(1, (height-1-len(remarks))/each))
 	title := o.title(causesSection)
-	if o.counts.flagged == 0 && len(o.causes) > 0 {
-		title = title.Add(" none, only notes", look.Dim)
-	} else if o.counts.flagged == 0 {
+	switch rest := len(o.causes) - o.leading; {
+	case o.report.Totals.Traces == 0 && o.isCounting():
+	case len(o.causes) == 0:
 		title = title.Add(" none", look.Dim)
+	case o.causes[0].Severity == digest.Note && rest == 0:
+		title = title.Add(" none, only notes", look.Dim)
+	case o.leading == 0:
+		title = title.Add(" no findings; "+plain.Count(rest, "kind")+" of failed call", look.Dim)
+	case rest > 0:
+		title = title.Add(" and "+plain.Count(rest, "more kind")+" of failed call", look.Dim)
+	case o.isNarrowed() && !o.isCounting():
+		title = title.Add(" in "+plain.Count(o.report.Totals.Traces, "trace"), look.Warning)
 	}
-	remark := list.Position(list.Count)
+	remark := ""
+	if height > 1+len(remarks) {
+		remark = list.Position(list.Count)
+	}
 	if remark == "" && !o.report.First.IsZero() {
 		remark = o.report.First.UTC().Format(time.DateOnly+" ") + o.period(o.report.First, o.report.Last) + " UTC"
 		if !o.isOneDay() {
 			remark = o.period(o.report.First, o.report.Last)
 		}
 	}
-	rows := []styled.Line{look.Divider(title, styled.Text(remark, look.Dim), width)}
+	right := o.countRemark()
+	if right == nil {
+		right = styled.Text(remark, look.Dim)
+	}
+	rows := []styled.Line{look.Divider(title, right, width)}
+	if height <= 1+len(remarks) {
+		return append(rows, remarks...)
+	}
 	for i := from; i < to; i++ {
 		for _, line := range o.causeLines(o.causes[i], width-2, each) {
 			rows = append(rows, o.row(causesSection, i, line, width))
@@ -102,46 +149,54 @@ func (o *Overview) drawCauses(width, height int, remarks []styled.Line) []styled
 
 func (o *Overview) causeLines(c triage.Cause, width, rows int) []styled.Line {
 	look := o.Theme
-	symbol, style := look.Severity(analyze.Severity(c.Severity))
-	count := styled.Text(fmt.Sprintf("%s %*d ", symbol, layout.Digits(o.causes[0].Traces), c.Traces), style.Bold())
+	symbol, style := o.markOf(c)
+	count := styled.Text(fmt.Sprintf("%s %*d ", symbol, layout.Digits(max(o.causes[0].Traces, o.causes[min(o.leading, len(o.causes)-1)].Traces)), c.Traces), style.Bold())
+	if o.hasChart() || o.by != "" {
+		count = styled.Join(styled.Text(o.letterOf(c.Key)+" ", look.Dim), count)
+	}
 	if c.Severity == digest.Note {
-		return []styled.Line{styled.Join(count, styled.Text(c.Rule, styled.Style{}).Fit(len("reused-call-id "))).Add(c.Pattern, look.Dim).Cut(width)}
+		return layout.Fill([]styled.Line{styled.Join(count, styled.Text(c.Rule, styled.Style{}).Fit(len("reused-call-id "))).Add(c.Pattern, look.Dim).Cut(width)}, rows)
 	}
 	first := styled.Join(count).Add(c.Headline(), look.Strong)
-	facts := styled.Text(spellShare(c), styled.Style{})
-	if !c.First.IsZero() && rows == 1 {
-		facts = styled.Join(styled.Text("first "+o.spellTime(c.First)+" · ", look.Dim), facts)
-	} else if !c.First.IsZero() {
-		facts = facts.Add(" · "+o.period(c.First, c.Last), styled.Style{})
-	}
 	if rows == 1 {
-		if c.Traces == 1 {
-			facts = styled.Text(c.Rules(), look.Dim)
-		}
-		return []styled.Line{styled.Spread(first, styled.Join(styled.Blank(1), facts.Cut(width*2/5)), width)}
+		return []styled.Line{styled.Spread(first, styled.Join(styled.Blank(1), o.briefFacts(c).Cut(width*3/5)), width)}
 	}
-	second := styled.Join(styled.Blank(count.Width()), facts).Add(" · "+c.Rules(), look.Dim)
-	return []styled.Line{first, styled.Spread(second, o.sparkline(c, style, width), width)}
+	var facts []styled.Line
+	if !c.First.IsZero() {
+		facts = append(facts, styled.Text("since "+o.spellTime(c.First), styled.Style{}))
+	}
+	if s := c.Shared; s != nil {
+		facts = append(facts, styled.Text(s.Name(), look.Accent).Add(fmt.Sprintf(": %d of %d, others %d of %d", s.Affected, s.Traces, s.OthersAffected, s.Others), styled.Style{}))
+	}
+	facts = append(facts, styled.Text(spellShare(c), styled.Style{}), styled.Text(c.Rules(), look.Dim))
+	second := styled.Join(styled.Blank(count.Width()), facts[0])
+	for i, fact := range facts[1:] {
+		if isLabel := i == 0 && c.Shared != nil; isLabel || second.Width()+3+fact.Width() <= width {
+			second = styled.Join(second, styled.Text(" · ", look.Dim), fact)
+		}
+	}
+	return []styled.Line{first.Cut(width), second.Cut(width)}
 }
 
-// sparkline has half as many parts in a narrow pane.
-func (o *Overview) sparkline(c triage.Cause, style styled.Style, width int) styled.Line {
-	const roomy = 88
-	if parts := c.Timeline; width < roomy {
-		c.Timeline = make([]int, (len(parts)+1)/2)
-		for i, traces := range parts {
-			c.Timeline[i/2] += traces
-		}
+// briefFacts share a row with the headline.
+func (o *Overview) briefFacts(c triage.Cause) (facts styled.Line) {
+	if c.Traces == 1 {
+		return styled.Text(c.Rules(), o.Theme.Dim)
 	}
-	line := styled.Blank(1)
-	for i, bar := range []rune(c.Sparkline()) {
-		if c.Timeline[i] == 0 {
-			line = line.Add(string(bar), o.Theme.Dim)
-		} else {
-			line = line.Add(string(bar), style)
-		}
+	if !c.First.IsZero() {
+		facts = styled.Text("since "+o.spellTime(c.First)+" · ", o.Theme.Dim)
 	}
-	return line
+	if c.Shared != nil {
+		return facts.Add(c.Shared.Name(), o.Theme.Accent)
+	}
+	return facts.Add(spellShare(c), styled.Style{})
+}
+
+func (o *Overview) spellExtent(c triage.Cause) string {
+	if c.Last.IsZero() || c.Traces == 1 {
+		return plain.Count(c.Traces, "trace")
+	}
+	return plain.Count(c.Traces, "trace") + ", last " + o.spellTime(c.Last)
 }
 
 func spellShare(c triage.Cause) string {
@@ -152,11 +207,11 @@ func spellShare(c triage.Cause) string {
 	return fmt.Sprintf("%s%% of %d", share, c.Eligible)
 }
 
-func (o *Overview) isOneDay() bool { return o.report.Last.Sub(o.report.First) < 24*time.Hour }
+func (o *Overview) isOneDay() bool { return o.last.Sub(o.first) < 24*time.Hour }
 
 // spellTime is as precise as the span of the session calls for.
 func (o *Overview) spellTime(at time.Time) string {
-	switch span := o.report.Last.Sub(o.report.First); {
+	switch span := o.last.Sub(o.first); {
 	case at.IsZero():
 		return ""
 	case o.isOneDay() && !o.recent:
@@ -181,14 +236,17 @@ func (o *Overview) period(first, last time.Time) string {
 // explainCause gives the selected cause's examples and remedy. Examples are the first thing to give way.
 func (o *Overview) explainCause(width, height int) []styled.Line {
 	look, c := o.Theme, o.causes[o.lists[causesSection].Cursor]
-	symbol, style := look.Severity(analyze.Severity(c.Severity))
+	symbol, style := o.markOf(c)
 	first := c.Examples[0]
 	advice := slices.Concat(look.Advice(first.Cause, first.Fix, width))
-	rows := []styled.Line{look.Divider(styled.Text(symbol+" "+c.Rules(), style.Bold()), styled.Text(plain.Count(c.Traces, "trace"), look.Dim), width)}
+	rows := []styled.Line{look.Divider(styled.Text(symbol+" "+c.Rules(), style.Bold()), styled.Text(o.spellExtent(c), look.Dim), width)}
 	if c.Severity == digest.Note {
 		return slices.Concat(rows, layout.Paragraph(nil, styled.Text(c.Pattern, look.Strong), width), advice)
 	}
-	room := max(1, height-1-len(advice))
+	if c.Shared != nil && height > 2+len(advice)+len(c.Examples) {
+		rows = append(rows, layout.Paragraph(nil, styled.Text(c.Shared.String()+".", look.Accent), width)...)
+	}
+	room := max(1, height-len(rows)-len(advice))
 	for i, e := range c.Examples {
 		text := styled.Tail(o.shortName(e.Source, e.Line), look.Dim, width/2).Add(" "+e.Message, styled.Style{})
 		example := layout.Paragraph(nil, text, width)

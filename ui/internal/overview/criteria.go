@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -9,18 +10,21 @@ import (
 	"github.com/crosswire-tui/crosswire/analyze/triage"
 	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
+	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/ui/internal/describe"
 	"github.com/crosswire-tui/crosswire/ui/internal/screen"
 	"github.com/crosswire-tui/crosswire/ui/internal/session"
 )
 
-// facet is what a criterion looks at. A criterion takes the place of another of its facet.
+// facet is what a criterion looks at. A criterion takes the place of another of its facet and subject.
 type facet uint8
 
 const (
 	findingFacet facet = iota
 	toolFacet
-	modelFacet
+	labelFacet
+	causeFacet
+	scopeFacet
 	formatFacet
 	timeFacet
 	textFacet
@@ -28,23 +32,33 @@ const (
 
 // criterion narrows the traces of the overview. Any of its functions may be nil.
 type criterion struct {
-	facet   facet
-	label   string
-	profile func(*session.Profile) bool
-	trace   func(i int, s session.Summary) bool
+	facet          facet
+	subject, label string
+	profile        func(*session.Profile) bool
+	trace          func(i int, s session.Summary) bool
 	// finding picks the one that a trace should open on.
 	finding func(*analyze.Finding) bool
+	// call gives the number of the call that it should open on, or zero.
+	call func(*trace.Trace) int
+	// from and to are the period of a criterion of time.
+	from, to time.Time
 	// origin is the section that the criterion was chosen in.
 	origin section
 }
 
 func causeCriterion(c triage.Cause) criterion {
-	if c.Severity == digest.Note {
+	label := triage.Cause{Key: c.Key}.Headline()
+	switch {
+	case c.Severity == digest.Note:
 		return ruleCriterion(c.Rule)
+	case c.Rule == triage.FailingTool:
+		return failureCriterion(label, func(key triage.Key) bool { return key == c.Key })
+	case c.Rule == triage.SlowTool:
+		return slowCriterion(c)
 	}
 	keys := append([]triage.Key{c.Key}, c.Also...)
 	return criterion{
-		facet: findingFacet, label: triage.Cause{Key: c.Key}.Headline(),
+		facet: causeFacet, subject: c.Rule + label, label: label,
 		profile: func(p *session.Profile) bool {
 			return slices.ContainsFunc(keys, func(key triage.Key) bool { return slices.Contains(p.Causes, key) })
 		},
@@ -52,6 +66,54 @@ func causeCriterion(c triage.Cause) criterion {
 			return c.Key == triage.Key{Rule: f.Rule.Name, Tool: describe.ToolOf(f), Pattern: string(f.Pattern)}
 		},
 	}
+}
+
+func failureCriterion(label string, wanted func(triage.Key) bool) criterion {
+	return criterion{
+		facet: causeFacet, subject: label, label: label,
+		profile: func(p *session.Profile) bool { return slices.ContainsFunc(p.Failures, wanted) },
+		call: func(t *trace.Trace) int {
+			for call := range describe.Calls(t) {
+				if call.HasFailed() && wanted(triage.FailureKey(call)) {
+					return call.Issued
+				}
+			}
+			return 0
+		},
+	}
+}
+
+func toolErrorsCriterion(tool string) criterion {
+	return failureCriterion("errors of "+plain.Line(tool), func(key triage.Key) bool { return key.Tool == tool })
+}
+
+// slowCriterion takes the traces that call a tool and ran while it was slow. They open on its slowest call.
+func slowCriterion(c triage.Cause) criterion {
+	label := plain.Line(c.Tool) + " while it was slow"
+	return criterion{
+		facet: causeFacet, subject: label, label: label, profile: toolCriterion(c.Tool).profile,
+		trace: func(_ int, s session.Summary) bool {
+			return !s.Time.After(c.Last) && !s.Time.Add(s.Lasted).Before(c.First)
+		},
+		call: func(t *trace.Trace) (number int) {
+			var longest time.Duration
+			for i, call := range t.Calls {
+				if latency, _ := call.Latency(); call.Tool == c.Tool && latency > longest {
+					number, longest = i+1, latency
+				}
+			}
+			return number
+		},
+	}
+}
+
+// scopeCriterion stands for the scope of the session's view.
+func scopeCriterion(scope triage.Scope) criterion {
+	return criterion{facet: scopeFacet, label: scope.String(), trace: func(_ int, s session.Summary) bool { return s.InScope }}
+}
+
+func labelCriterion(in *session.Session, name, value string) criterion {
+	return criterion{facet: labelFacet, subject: name, label: plain.Line(name + " " + value), trace: func(i int, _ session.Summary) bool { return in.HasLabel(i, name, value) }}
 }
 
 func flaggedCriterion() criterion {
@@ -71,7 +133,7 @@ func toolCriterion(tool string) criterion {
 }
 
 func modelCriterion(model string) criterion {
-	return criterion{facet: modelFacet, label: "model " + model, profile: func(p *session.Profile) bool { return p.Model == model }}
+	return criterion{facet: labelFacet, subject: "model", label: "model " + model, profile: func(p *session.Profile) bool { return p.Model == model }}
 }
 
 func formatCriterion(format string) criterion {
@@ -79,7 +141,7 @@ func formatCriterion(format string) criterion {
 }
 
 func timeCriterion(from, to time.Time, label string) criterion {
-	return criterion{facet: timeFacet, label: label, trace: func(_ int, s session.Summary) bool { return !s.Time.Before(from) && s.Time.Before(to) }}
+	return criterion{facet: timeFacet, label: label, from: from, to: to, trace: func(_ int, s session.Summary) bool { return !s.Time.Before(from) && s.Time.Before(to) }}
 }
 
 func textCriterion(in *session.Session, search *search) criterion {
@@ -97,20 +159,22 @@ func textCriterion(in *session.Session, search *search) criterion {
 
 // traceCounts counts the traces that have each rule, tool, model and format.
 type traceCounts struct {
-	rules, tools, models, formats map[string]int
-	flagged, noted                int // those with errors or warnings, and those with only notes
-	failedCalls                   int
+	rules, tools, failingTools, models, formats map[string]int
+	flagged, noted                              int // those with errors or warnings, and those with only notes
+	failedCalls                                 int
 }
 
-func countTraces(s *session.Session) traceCounts {
-	c := traceCounts{rules: map[string]int{}, tools: map[string]int{}, models: map[string]int{}, formats: map[string]int{}}
-	c.failedCalls = s.Failed()
-	for p, traces := range s.Profiles() {
+func countTraces(profiles iter.Seq2[*session.Profile, int]) traceCounts {
+	c := traceCounts{rules: map[string]int{}, tools: map[string]int{}, failingTools: map[string]int{}, models: map[string]int{}, formats: map[string]int{}}
+	for p, traces := range profiles {
 		for _, rule := range p.Rules {
 			c.rules[rule] += traces
 		}
 		for _, tool := range p.Tools {
 			c.tools[tool] += traces
+			if slices.ContainsFunc(p.Failures, func(key triage.Key) bool { return key.Tool == tool }) {
+				c.failingTools[tool] += traces
+			}
 		}
 		c.formats[p.Format] += traces
 		if p.Model != "" {
@@ -127,8 +191,8 @@ func countTraces(s *session.Session) traceCounts {
 
 // chooseCriterion offers the criteria that would leave some trace.
 func (o *Overview) chooseCriterion() {
-	c := countTraces(o.Session)
-	choices := []screen.Choice{{Label: "anything", Remark: plain.Count(o.Session.Len(), "trace"), Take: func() { o.relist(o.index.order, nil) }}}
+	c, tally := countTraces(o.Session.Profiles()), o.Session.Tally()
+	choices := []screen.Choice{{Label: "anything", Remark: plain.Count(o.Session.Len(), "trace"), Take: func() { o.filter(nil) }}}
 	offer := func(t criterion, traces int) {
 		t.origin = tracesSection
 		if traces > 0 {
@@ -141,18 +205,52 @@ func (o *Overview) chooseCriterion() {
 		}
 	}
 	offer(flaggedCriterion(), c.flagged)
+	choices = append(choices, o.viewChoices(tally)...)
 	offerEach(c.rules, ruleCriterion)
 	offerEach(c.models, modelCriterion)
-	offerPeriods(o.Session, o.report.Last.Sub(o.report.First), offer)
+	offerPeriods(o.Session, offer)
 	if len(c.formats) > 1 {
 		offerEach(c.formats, formatCriterion)
 	}
+	offerEach(c.failingTools, toolErrorsCriterion)
 	offerEach(c.tools, toolCriterion)
+	for _, name := range tally.LabelNames() {
+		for _, g := range tally.By(name) {
+			if name != "model" && o.Session.KeepsLabel(name, g.Value) {
+				offer(labelCriterion(o.Session, name, g.Value), g.Traces)
+			}
+		}
+	}
 	o.Choose("Show the traces with", choices)
 }
 
+// viewChoices lead to the panes on which a window or a label's value is chosen.
+func (o *Overview) viewChoices(tally *triage.Tally) (choices []screen.Choice) {
+	if o.hasChart() {
+		choices = append(choices, screen.Choice{Label: "a window of time…", Remark: "on the chart", Take: func() { o.focusOn(chartSection) }})
+	}
+	return append(choices, o.labelChoices(tally)...)
+}
+
+func (o *Overview) chooseLabel() {
+	if choices := o.labelChoices(o.tally); len(choices) > 0 {
+		o.Choose("Group the traces", choices)
+	} else {
+		o.Notice = "No label tells these traces apart."
+	}
+}
+
+func (o *Overview) labelChoices(tally *triage.Tally) (choices []screen.Choice) {
+	for _, name := range tally.LabelNames() {
+		if values := len(tally.By(name)); values > 1 {
+			choices = append(choices, screen.Choice{Label: "by " + plain.Line(name) + "…", Remark: plain.Count(values, "value"), Take: func() { o.groupBy(name) }})
+		}
+	}
+	return choices
+}
+
 // offerPeriods offers the hours, days or months in which traces start, whichever suit their span.
-func offerPeriods(s *session.Session, span time.Duration, offer func(criterion, int)) {
+func offerPeriods(s *session.Session, offer func(criterion, int)) {
 	const day = 24 * time.Hour
 	hours, periods := map[int64]int{}, map[time.Time]int{}
 	for i := range s.Len() {
@@ -160,6 +258,11 @@ func offerPeriods(s *session.Session, span time.Duration, offer func(criterion, 
 			hours[at.Unix()/3600]++
 		}
 	}
+	if len(hours) == 0 {
+		return
+	}
+	all := slices.Sorted(maps.Keys(hours))
+	span := time.Duration(all[len(all)-1]-all[0]) * time.Hour
 	layout, end := "2006-01", func(from time.Time) time.Time { return from.AddDate(0, 1, 0) }
 	if span <= day {
 		layout, end = "2006-01-02 15:00", func(from time.Time) time.Time { return from.Add(time.Hour) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/ui/internal/keys"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
@@ -50,7 +51,7 @@ func (o *Overview) Heading(width int) styled.Line {
 	verdict := o.verdict(width - facts.Width() - shortestName)
 	line := styled.Text(" "+name, look.Strong).Cut(max(shortestName, width-facts.Width()-verdict.Width()-1))
 	var extras []string
-	if o.uncounted <= 0 && traces > 0 {
+	if o.uncounted <= 0 && traces > 0 && !o.isNarrowed() && !o.isCounting() {
 		extras = append(extras, plain.Count(o.report.Totals.Calls, "call"))
 	}
 	if formats := len(o.counts.formats); formats > 1 {
@@ -86,7 +87,7 @@ func (o *Overview) verdict(width int) (line styled.Line) {
 		return line.Add(fmt.Sprintf("  %s %d with notes", symbol, c.noted), style)
 	case c.failedCalls > 0:
 		return line.Add("  no findings", look.Dim)
-	case o.Session.Len() > 0:
+	case len(c.formats) > 0:
 		return styled.Text("  ✔ no errors", look.Good)
 	}
 	return nil
@@ -103,8 +104,11 @@ func (o *Overview) Draw(width, height int) []styled.Line {
 		left := width - layout.Clamp(width*2/5, 0, 90) - 1
 		return o.Theme.Beside(o.drawSections(left, height, 0), o.inspect(width-left-1, height), left, height)
 	case o.focus == causesSection && height >= tall:
-		below := min(height*3/10, 12)
-		return append(o.drawSections(width, height-below, below), o.explainCause(width, below)...)
+		rows := o.drawSections(width, height, min(height*3/10, 12))
+		if len(rows) < height {
+			rows = append(rows, o.explainCause(width, height-len(rows))...)
+		}
+		return rows
 	}
 	return o.drawSections(width, height, 0)
 }
@@ -122,42 +126,75 @@ func (o *Overview) drawEmpty(width, height int) []styled.Line {
 	return append(rows, pages.OtherRows(o.Host, lines[len(lines)-layout.Clamp(height-len(rows), 0, len(lines)):])...)
 }
 
-// arrange shares out the rows. The causes go by the whole screen's height, so that they keep still when the focus moves.
-func (o *Overview) arrange(width, height, wholeHeight, remarks int) areas {
-	const fewest = 4
+// arrange shares out the rows, and leaves up to some for an explanation. The causes come first, so that they keep still when the focus moves.
+func (o *Overview) arrange(width, height, explanation, remarks int) areas {
+	const fewest, tall = 3, 32
 	l := areas{width: width, causeRows: 1}
-	if height < 3*fewest {
+	if height < 5*fewest {
 		l.heights[o.focus] = height
 		return l
 	}
-	room := wholeHeight*2/5 + 1 - remarks
-	if o.report.Flagged > 0 && 2*len(o.causes) < room {
+	free := height
+	grant := func(s section, rows int) {
+		more := layout.Clamp(rows-l.heights[s], 0, free)
+		l.heights[s] += more
+		free -= more
+	}
+	var wants [sectionCount]int
+	wants[tracesSection] = 1 + max(1, o.Session.Len())
+	if len(o.report.Tools) > 0 {
+		wants[toolsSection] = 1 + len(o.report.Tools)
+	}
+	if o.hasChart() {
+		wants[chartSection] = chartFrame + 1 + len(o.chart.lanes)
+	}
+	if o.by != "" {
+		wants[groupsSection] = 1 + max(1, len(o.groups))
+	}
+	causes, room := o.leading, height/2-remarks
+	if o.focus == causesSection && o.lists[causesSection].Cursor >= o.leading {
+		causes = len(o.causes)
+	}
+	if o.leading > 0 && o.causes[0].Severity != digest.Note && 2*o.leading < room {
 		l.causeRows = 2
 	}
-	causes := min(1+remarks+min(l.causeRows*len(o.causes), max(2, room-1)), height-2*fewest+1)
-	rest := height - causes
-	tools := min(1+len(o.report.Tools), max(min(fewest, rest/2), rest/3))
-	if o.focus == toolsSection {
-		tools = min(1+len(o.report.Tools), rest-fewest)
+	grant(tracesSection, min(wants[tracesSection], fewest))
+	grant(toolsSection, min(wants[toolsSection], 2))
+	grant(groupsSection, min(wants[groupsSection], fewest))
+	grant(causesSection, 1+remarks+min(causes, max(1, (room-1)/l.causeRows))*l.causeRows)
+	// A short screen has room for the chart's lanes only while they are in use. Recent logs come before any chart.
+	switch {
+	case o.focus == chartSection || height >= tall && !o.recent:
+		grant(chartSection, wants[chartSection])
+	case !o.recent && free >= chartFrame:
+		grant(chartSection, min(wants[chartSection], chartFrame))
 	}
-	if len(o.report.Tools) == 0 {
-		tools = 0
+	if explanation > 0 && free >= fewest {
+		free -= min(explanation, free)
 	}
+	if o.focus == toolsSection || o.focus == groupsSection {
+		grant(o.focus, wants[o.focus])
+	}
+	grant(groupsSection, min(wants[groupsSection], l.heights[groupsSection]+free/3))
+	grant(toolsSection, min(wants[toolsSection], l.heights[toolsSection]+(free+2)/3))
 	// Rows that the traces have no use for go to the tools.
-	spare := layout.Clamp(rest-tools-1-o.Session.Len(), 0, len(o.report.Tools)+1-tools)
-	l.heights = [sectionCount]int{causes, rest - tools - spare, tools + spare}
+	grant(tracesSection, wants[tracesSection])
+	grant(toolsSection, wants[toolsSection])
+	grant(tracesSection, height)
 	return l
 }
 
-// drawSections fills some rows of the screen, and leaves others to an explanation.
-func (o *Overview) drawSections(width, height, left int) []styled.Line {
+// drawSections fills the screen, but for the rows that it leaves to an explanation.
+func (o *Overview) drawSections(width, height, explanation int) []styled.Line {
 	remarks := o.remarks(width)
-	o.areas = o.arrange(width, height, height+left, len(remarks))
+	o.areas = o.arrange(width, height, explanation, len(remarks))
 	h := o.areas.heights
 	return slices.Concat(
 		layout.Fill(o.drawCauses(width, h[causesSection], remarks), h[causesSection]),
 		layout.Fill(o.drawTraces(width, h[tracesSection]), h[tracesSection]),
 		layout.Fill(o.drawTools(width, h[toolsSection]), h[toolsSection]),
+		layout.Fill(o.drawChart(width, h[chartSection]), h[chartSection]),
+		layout.Fill(o.drawGroups(width, h[groupsSection]), h[groupsSection]),
 	)
 }
 

@@ -3,6 +3,7 @@ package overview
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze/triage"
 	"github.com/crosswire-tui/crosswire/ui/internal/ranked"
@@ -51,18 +52,26 @@ type traceIndex struct {
 	taken, version int
 	growing        []placement
 	verdicts       map[*session.Profile]bool
-	// examples gives for each cause a trace that shows it, whatever the criteria.
+	// examples gives for each cause a listed trace that shows it.
 	examples map[triage.Key]int
+	// profiles counts the listed traces, and ended has those of them that have ended and await a recount.
+	profiles map[*session.Profile]int
+	ended    []int
+	// times counts the traces that pass whatever the period, so that the chart shows what lies around that.
+	times     histogram
+	isCharted []bool
 }
 
 // placement is where a trace stands among the rows, if it does.
 type placement struct {
-	entry  ranked.Entry
-	listed bool
+	entry           ranked.Entry
+	listed, charted bool
+	profile         *session.Profile
+	time            time.Time
 }
 
 func newTraceIndex(s *session.Session, by *order, criteria []criterion) *traceIndex {
-	return &traceIndex{session: s, order: by, criteria: criteria, verdicts: map[*session.Profile]bool{}, examples: map[triage.Key]int{}}
+	return &traceIndex{session: s, order: by, criteria: criteria, verdicts: map[*session.Profile]bool{}, examples: map[triage.Key]int{}, profiles: map[*session.Profile]int{}}
 }
 
 func (x *traceIndex) isComplete() bool { return x.taken == x.session.Len() }
@@ -72,14 +81,47 @@ func (x *traceIndex) place(i int, s session.Summary) placement {
 	if !known {
 		passes = !slices.ContainsFunc(x.criteria, func(t criterion) bool { return t.profile != nil && !t.profile(s.Profile) })
 		x.verdicts[s.Profile] = passes
-		for _, cause := range s.Causes {
+	}
+	p := placement{entry: ranked.NewEntry(x.order.rank(s), i), listed: passes, charted: passes, profile: s.Profile, time: s.Time}
+	for _, t := range x.criteria {
+		if p.charted && t.trace != nil && !t.trace(i, s) {
+			p.listed, p.charted = false, t.facet == timeFacet
+		}
+	}
+	if p.listed && !s.Growing && len(x.criteria) > 0 {
+		x.ended = append(x.ended, i)
+	}
+	return p
+}
+
+// count adds a placement to the figures, or with -1 takes it away.
+func (x *traceIndex) count(p placement, traces int) {
+	i := p.entry.Item()
+	if p.charted && x.isCharted[i] != (traces > 0) {
+		x.isCharted[i] = traces > 0
+		x.times.add(p.time, p.profile, traces)
+	}
+	if !p.listed {
+		return
+	}
+	if x.profiles[p.profile] == 0 {
+		for _, cause := range slices.Concat(p.profile.Causes, p.profile.Failures) {
 			if _, found := x.examples[cause]; !found {
 				x.examples[cause] = i
 			}
 		}
 	}
-	passes = passes && !slices.ContainsFunc(x.criteria, func(t criterion) bool { return t.trace != nil && !t.trace(i, s) })
-	return placement{ranked.NewEntry(x.order.rank(s), i), passes}
+	x.profiles[p.profile] += traces
+}
+
+// open lists the listed traces that have not ended.
+func (x *traceIndex) open() (traces []int) {
+	for _, p := range x.growing {
+		if p.listed {
+			traces = append(traces, p.entry.Item())
+		}
+	}
+	return traces
 }
 
 // find is the row of a trace, or of the next one if it is not listed.
@@ -100,6 +142,8 @@ func (x *traceIndex) update(hits []int32) {
 	for end := min(x.session.Len(), x.taken+tracesPerFrame); x.taken < end; x.taken++ {
 		summary := x.session.Summary(x.taken)
 		p := x.place(x.taken, summary)
+		x.isCharted = append(x.isCharted, false)
+		x.count(p, 1)
 		if p.listed {
 			added = append(added, p.entry)
 		}
@@ -119,7 +163,9 @@ func (x *traceIndex) admit(traces []int32) {
 		if _, listed := x.find(i); listed || i >= x.taken {
 			continue
 		}
-		if p := x.place(i, x.session.Summary(i)); p.listed {
+		p := x.place(i, x.session.Summary(i))
+		x.count(p, 1)
+		if p.listed {
 			added = append(added, p.entry)
 		}
 	}
@@ -133,10 +179,15 @@ func (x *traceIndex) review() (added []ranked.Entry) {
 	for _, old := range x.growing {
 		summary := x.session.Summary(old.entry.Item())
 		now := x.place(old.entry.Item(), summary)
-		if now != old && old.listed {
+		if now != old {
+			x.count(old, -1)
+			x.count(now, 1)
+		}
+		moved := now.entry != old.entry || now.listed != old.listed
+		if moved && old.listed {
 			removed = append(removed, old.entry)
 		}
-		if now != old && now.listed {
+		if moved && now.listed {
 			added = append(added, now.entry)
 		}
 		if summary.Growing {

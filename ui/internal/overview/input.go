@@ -4,6 +4,9 @@ import "github.com/crosswire-tui/crosswire/ui/internal/keys"
 
 // canFocus is true of the traces always, and of another section if it lists anything.
 func (o *Overview) canFocus(s section) bool {
+	if s == chartSection {
+		return o.hasChart()
+	}
 	exists := 0 <= s && s < sectionCount
 	return s == tracesSection || exists && o.lists[s].Count > 0
 }
@@ -16,8 +19,14 @@ func (o *Overview) focusOn(s section) {
 
 // Act takes a key.
 func (o *Overview) Act(a keys.Action) {
+	if o.focus == chartSection && o.actOnChart(a) {
+		return
+	}
 	if i, isDigit := a.Pane(); isDigit {
 		o.focusOn(section(i))
+		if section(i) == groupsSection && o.by == "" {
+			o.chooseLabel()
+		}
 	}
 	switch a {
 	case keys.NextPane:
@@ -72,17 +81,24 @@ func (o *Overview) soleTrace() (i int, sole bool) {
 }
 
 func (o *Overview) enter() {
+	o.rememberCursor()
 	var t criterion
 	switch at := o.lists[o.focus].Cursor; o.focus {
 	case causesSection:
 		t = causeCriterion(o.causes[at])
 		if i, sole := o.soleTrace(); sole {
-			o.chosen = true
 			o.openFor(i, t)
 			return
 		}
 	case toolsSection:
 		t = toolCriterion(o.report.Tools[at].Name)
+		if o.report.Tools[at].Errors > 0 {
+			t = toolErrorsCriterion(o.report.Tools[at].Name)
+		}
+	case groupsSection:
+		t = labelCriterion(o.Session, o.by, o.groups[at].Value)
+	case chartSection:
+		return
 	default:
 		o.openSelected()
 		return
@@ -99,7 +115,9 @@ func (o *Overview) Click(x, y int) {
 	}
 	list, hadFocus, again := &o.lists[s], s == o.focus, false
 	o.focus = s
-	if row < list.Height {
+	if s == chartSection {
+		o.clickChart(x)
+	} else if row < list.Height {
 		again = list.Pick(row)
 	}
 	if again && hadFocus {
@@ -124,9 +142,17 @@ func (o *Overview) Hints() []keys.Hint {
 	if _, sole := o.soleTrace(); sole || o.focus == tracesSection {
 		hints[0].Text = "open"
 	}
+	switch {
+	case o.focus == toolsSection && o.report.Tools[o.lists[toolsSection].Cursor].Errors > 0:
+		hints[0].Text = "its errors"
+	case o.focus == chartSection && o.chart.anchor.IsZero():
+		hints = []keys.Hint{keys.Right.To("later"), keys.Left.To("earlier"), keys.Enter.To("start a window")}
+	case o.focus == chartSection:
+		return []keys.Hint{keys.Right.To("later"), keys.Left.To("earlier"), keys.Enter.To("end the window"), keys.Back.To("cancel")}
+	}
 	if _, isSearching := o.searchProgress(); isSearching {
 		hints = append(hints, keys.Back.To("cancel"))
-	} else if len(o.index.criteria) > 0 {
+	} else if o.isNarrowed() || o.by != "" {
 		hints = append(hints, keys.Back.To("widen"))
 	}
 	return append(hints, keys.NextPane.To("next pane"), keys.Search.To("search"), keys.Filter.To("filter"), keys.Sort.To("sort"), keys.Quit.To("quit"))

@@ -1,12 +1,14 @@
-// Package overview is the first screen: the causes of the session's findings, its traces, and its tools.
+// Package overview is the first screen: the causes of the session's findings, its traces and its tools, by time and by label.
 package overview
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/analyze/triage"
+	"github.com/crosswire-tui/crosswire/internal/digest"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
 	"github.com/crosswire-tui/crosswire/ui/internal/screen"
@@ -18,12 +20,20 @@ type Overview struct {
 	recent    bool
 	directory string // that the inputs share
 
-	report    triage.Report
-	causes    []triage.Cause
-	counts    traceCounts
-	uncounted int // the traces that the report leaves out
-	reportOf  int // the session's version
-	reportDue time.Time
+	// The report and what follows from it are of the listed traces.
+	counting     *counting
+	tally        *triage.Tally
+	report       triage.Report
+	causes       []triage.Cause
+	leading      int // the causes that are given room unasked
+	listedCounts traceCounts
+	uncounted    int    // the traces that the report leaves out
+	by           string // the label of the groups, or empty
+	groups       []triage.Group
+	chart        chart
+	// counts is of all traces, and first and last span all reports.
+	counts      traceCounts
+	first, last time.Time
 
 	index *traceIndex
 	epoch int
@@ -36,6 +46,7 @@ type Overview struct {
 	focus section
 	// chosen is set once the user has moved: the focus is then theirs.
 	chosen  bool
+	picked  picked
 	areas   areas
 	columns traceColumns
 	preview preview
@@ -48,11 +59,19 @@ const (
 	causesSection section = iota
 	tracesSection
 	toolsSection
+	chartSection
+	groupsSection
 	sectionCount
 )
 
 // SectionNames lists the sections, in the order of their digits.
-var SectionNames = []string{causesSection: "Causes", tracesSection: "Traces", toolsSection: "Tools"}
+var SectionNames = []string{causesSection: "Causes", tracesSection: "Traces", toolsSection: "Tools", chartSection: "Time", groupsSection: "Labels"}
+
+// picked is the items that the cursors stay on while their lists change.
+type picked struct {
+	cause       triage.Key
+	tool, value string
+}
 
 type pin struct {
 	identity
@@ -65,7 +84,12 @@ func New(s *screen.Host, recent bool) *Overview {
 	if recent {
 		by = asRead
 	}
-	return &Overview{Host: s, recent: recent, directory: s.Session.Directory(), index: newTraceIndex(s.Session, by, nil), reportOf: -1}
+	view := s.Session.View()
+	var criteria []criterion
+	if !view.Scope.IsAll() {
+		criteria = append(criteria, scopeCriterion(view.Scope))
+	}
+	return &Overview{Host: s, recent: recent, directory: s.Session.Directory(), index: newTraceIndex(s.Session, by, criteria), by: view.By, tally: new(triage.Tally), counting: new(counting), epoch: -1}
 }
 
 // Sync takes in the traces that have come.
@@ -74,19 +98,28 @@ func (o *Overview) Sync() {
 		o.epoch, o.preview = epoch, preview{}
 		o.index = newTraceIndex(o.Session, o.index.order, o.index.criteria)
 		o.restartSearch()
+		o.restartCount()
 		if o.pin != nil {
 			o.pin.trace = -1
 		}
 	}
 	o.syncTraces()
 	o.syncReport()
-	if !o.chosen {
+	o.settleFocus()
+}
+
+func (o *Overview) settleFocus() {
+	hasCauses := o.leading > 0 && o.causes[0].Severity != digest.Note
+	switch {
+	case o.chosen:
+	case len(o.groups) > 0:
+		o.focus = groupsSection
+	case hasCauses && !o.recent:
+		o.focus = causesSection
+	default:
 		o.focus = tracesSection
-		if o.report.Flagged > 0 && !o.recent {
-			o.focus = causesSection
-		}
 	}
-	if o.lists[o.focus].Count == 0 {
+	if !o.canFocus(o.focus) && (o.focus != chartSection || o.index.isComplete()) {
 		o.focus = tracesSection
 	}
 }
@@ -111,37 +144,6 @@ func (o *Overview) syncTraces() {
 	o.advanceSearch()
 }
 
-// syncReport groups the findings again, for no more than a tenth of the time.
-func (o *Overview) syncReport() {
-	const shortestRest = 250 * time.Millisecond
-	if o.reportOf == o.Session.Version() {
-		return
-	}
-	if o.Clock.Now.Before(o.reportDue) && !o.Session.Progress().Done {
-		o.Clock.WakeAt(o.reportDue)
-		return
-	}
-	began, causes, tools := time.Now(), o.causes, o.report.Tools
-	o.report, o.counts, o.reportOf = o.Session.Triage(), countTraces(o.Session), o.Session.Version()
-	o.causes, o.uncounted = o.listCauses(), o.Session.Len()-o.report.Totals.Traces
-	if o.Session.Len() > 0 {
-		o.reportDue = o.Clock.Now.Add(max(shortestRest, 10*time.Since(began)))
-	}
-	refill(&o.lists[causesSection], o.chosen, causes, o.causes, func(a, b triage.Cause) bool { return a.Key == b.Key || slices.Contains(b.Also, a.Key) })
-	refill(&o.lists[toolsSection], o.focus == toolsSection, tools, o.report.Tools, func(a, b triage.Tool) bool { return a.Name == b.Name })
-}
-
-// refill gives a list new items. If the user has chosen one, the cursor goes with it.
-func refill[T any](m *layout.List, chosen bool, old, now []T, same func(a, b T) bool) {
-	m.Count = len(now)
-	if chosen && m.Cursor < len(old) {
-		if at := slices.IndexFunc(now, func(item T) bool { return same(old[m.Cursor], item) }); at >= 0 {
-			m.Keep(at)
-		}
-	}
-	m.Move(0)
-}
-
 // selectedTrace is the number in the session of the trace under the cursor.
 func (o *Overview) selectedTrace() (i int, ok bool) {
 	if len(o.index.rows) == 0 {
@@ -153,6 +155,17 @@ func (o *Overview) selectedTrace() (i int, ok bool) {
 // rememberCursor notes where the user has put the cursor.
 func (o *Overview) rememberCursor() {
 	o.chosen = o.Session.Len() > 0
+	switch at := o.lists[o.focus].Cursor; o.focus {
+	case causesSection:
+		o.picked.cause = o.causes[at].Key
+	case toolsSection:
+		o.picked.tool = o.report.Tools[at].Name
+	case groupsSection:
+		o.picked.value = o.groups[at].Value
+	}
+	if o.focus != chartSection {
+		o.chart.anchor = time.Time{}
+	}
 	if i, ok := o.selectedTrace(); ok && o.focus == tracesSection {
 		o.pin = &pin{identityOf(o.Session.Summary(i)), i}
 	}
@@ -169,17 +182,26 @@ func (o *Overview) relist(by *order, criteria []criterion) {
 	o.syncTraces()
 }
 
+// filter lists and counts the traces that pass some criteria.
+func (o *Overview) filter(criteria []criterion) {
+	o.relist(o.index.order, criteria)
+	o.restartCount()
+	o.syncReport()
+}
+
 func (o *Overview) narrow(t criterion) {
-	others := slices.DeleteFunc(slices.Clone(o.index.criteria), func(old criterion) bool { return old.facet == t.facet })
-	o.relist(o.index.order, append(others, t))
+	others := slices.DeleteFunc(slices.Clone(o.index.criteria), func(old criterion) bool { return old.facet == t.facet && old.subject == t.subject })
+	o.filter(append(others, t))
 }
 
 // widen drops the latest criterion, and returns to where it was chosen.
 func (o *Overview) widen() {
 	criteria := o.index.criteria
 	if last := len(criteria) - 1; last >= 0 {
-		o.relist(o.index.order, criteria[:last])
+		o.filter(criteria[:last])
 		o.focusOn(criteria[last].origin)
+	} else if o.by != "" {
+		o.groupBy("")
 	}
 }
 
@@ -223,6 +245,12 @@ func showFindingOf(d *debugger.Debugger, criteria []criterion) {
 	for _, t := range criteria {
 		if t.finding != nil {
 			d.ShowFinding(t.finding)
+		}
+		if t.call == nil {
+			continue
+		}
+		if number := t.call(d.Trace); number > 0 {
+			d.GoTo(strconv.Itoa(number))
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/ui/internal/debugger"
 	"github.com/crosswire-tui/crosswire/ui/internal/layout"
@@ -35,7 +34,9 @@ func (o *Overview) inspect(width, height int) []styled.Line {
 		}
 		return rows
 	case toolsSection:
-		return o.explainTool(width)
+		return o.explainTool(width, height)
+	case groupsSection:
+		return o.explainGroup(width)
 	}
 	if i, ok := o.selectedTrace(); ok {
 		return o.drawPreview(i, o.index.criteria, width, height, true)
@@ -95,20 +96,20 @@ func (o *Overview) drawPreview(i int, criteria []criterion, width, height int, e
 	return append(rows, d.Preview(width, height-1, explained)...)
 }
 
-func (o *Overview) explainTool(width int) []styled.Line {
+func (o *Overview) explainTool(width, height int) []styled.Line {
 	look, tool := o.Theme, o.report.Tools[o.lists[toolsSection].Cursor]
 	rows := []styled.Line{look.Divider(styled.Text(tool.Name, look.Strong), nil, width)}
 	for _, sentence := range []string{
-		fmt.Sprintf("%s in %s.", plain.Count(tool.Calls, "call"), plain.Count(o.counts.tools[tool.Name], "trace")),
+		fmt.Sprintf("%s in %s.", plain.Count(tool.Calls, "call"), plain.Count(o.listedCounts.tools[tool.Name], "trace")),
 		fmt.Sprintf("Latency is known for %d of them.", tool.Timed),
 		fmt.Sprintf("Of its batches with several results, %d of %d came out of call order.", tool.OutOfOrder, tool.Batches),
 	} {
 		rows = append(rows, layout.Paragraph(nil, styled.Text(sentence, styled.Style{}), width)...)
 	}
 	rows = append(rows, nil)
-	for _, c := range o.report.Causes {
-		if c.Tool == tool.Name {
-			symbol, style := look.Severity(analyze.Severity(c.Severity))
+	for _, c := range o.causes {
+		if c.Tool == tool.Name && len(rows) < height {
+			symbol, style := o.markOf(c)
 			rows = append(rows, layout.Paragraph(styled.Text(symbol+" "+strconv.Itoa(c.Traces)+" ", style), styled.Text(c.Headline(), styled.Style{}), width)...)
 		}
 	}

@@ -81,19 +81,20 @@ func (o *Overview) advanceSearch() {
 		return
 	}
 	if done := s.texts.Advance(); done != nil && !s.awaited {
-		o.await(s, done)
+		o.await(&s.awaited, done)
 	}
 }
 
-func (o *Overview) await(s *search, done <-chan struct{}) {
+// await asks for a frame when some work is done, or has gone on for a while.
+func (o *Overview) await(awaited *bool, done <-chan struct{}) {
 	const refreshInterval = 50 * time.Millisecond
-	s.awaited = true
+	*awaited = true
 	o.Run(func() tea.Msg {
 		select {
 		case <-done:
 		case <-time.After(refreshInterval):
 		}
-		return screen.Callback(func() { s.awaited, o.Unfinished = false, true })
+		return screen.Callback(func() { *awaited, o.Unfinished = false, true })
 	})
 }
 

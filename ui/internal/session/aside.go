@@ -19,7 +19,7 @@ func (l loader) PutAside(judge *analyze.Judge, extent format.Extent) bool {
 		return false
 	}
 	e := g.entry
-	e.take(summarise(judge, &g.calls), hashIDs(t), &l.profiles)
+	l.take(e, summarise(judge, &g.calls, g.failures), hashIDs(t))
 	e.start, e.end, e.startLine = extent.Start, extent.End, int32(extent.Line)
 	e.judge, e.aside = nil, true
 	delete(l.growing, judge)
@@ -39,5 +39,5 @@ func (l loader) takeUp(judge *analyze.Judge) {
 	delete(l.aside, judge.Trace())
 	l.reopened = slices.DeleteFunc(l.reopened, func(other *entry) bool { return other == e })
 	e.judge, e.aside = judge, false
-	l.growing[judge] = &growth{entry: e, version: -1}
+	l.growing[judge] = &growth{entry: e, version: -1, failures: e.profile.Failures}
 }

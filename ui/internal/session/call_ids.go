@@ -39,7 +39,7 @@ func (s *Session) HasID(i int, id string) bool {
 			slices.ContainsFunc(t.Results, func(r *trace.Result) bool { return r.Call == nil && r.ID == id })
 	}
 	wanted := appendHash(make([]byte, 0, hashSize), id)
-	for hashes := e.label[e.titleEnd:]; hashes != ""; hashes = hashes[hashSize:] {
+	for hashes := e.label[e.codesEnd:]; hashes != ""; hashes = hashes[hashSize:] {
 		if hashes[:hashSize] == string(wanted) {
 			return true
 		}

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/analyze"
@@ -19,7 +21,8 @@ type tallies struct {
 
 var causesOnly = digest.Filter{Least: digest.Warning}
 
-func (ts *tallies) add(judge *analyze.Judge) {
+// add returns the keys of the trace's failures.
+func (ts *tallies) add(judge *analyze.Judge) []triage.Key {
 	d, name := describe.WithoutCalls(judge, causesOnly), ""
 	if ts.byFile {
 		name = d.Source
@@ -32,7 +35,11 @@ func (ts *tallies) add(judge *analyze.Judge) {
 	if ts.named[name] == nil {
 		ts.named[name] = new(triage.Tally)
 	}
-	ts.named[name].Add(d, describe.Calls(judge.Trace()))
+	return onlyFailures(ts.named[name].Add(d, describe.Calls(judge.Trace())))
+}
+
+func onlyFailures(keys []triage.Key) []triage.Key {
+	return slices.DeleteFunc(keys, triage.Key.IsFinding)
 }
 
 func (ts *tallies) forget(name string) {
@@ -41,25 +48,38 @@ func (ts *tallies) forget(name string) {
 	delete(ts.named, name)
 }
 
-// Triage groups the findings so far by cause. It walks the traces of a live input that have not ended: call it a few times a second at most.
-func (s *Session) Triage() triage.Report {
+// Tally is a copy of the count of all traces, which needs no lock.
+// It walks those of a live input that have not ended: call it a few times a second at most.
+func (s *Session) Tally() *triage.Tally {
+	return s.tallies.with(slices.Collect(maps.Values(s.growing)))
+}
+
+// with also brings the failures of the growing traces up to date, which is too slow for each Summary.
+func (ts *tallies) with(growing []*growth) *triage.Tally {
 	// Past this many calls and turns, a trace is counted only when it ends. Those with findings go first.
 	const walked = 50_000
-	var all triage.Tally
-	s.tallies.mutex.Lock()
-	for _, tally := range s.tallies.named {
+	all := new(triage.Tally)
+	ts.mutex.Lock()
+	for _, tally := range ts.named {
 		all.Merge(tally)
 	}
-	s.tallies.mutex.Unlock()
+	ts.mutex.Unlock()
 	room := walked
 	for _, flagged := range []bool{true, false} {
-		for judge := range s.growing {
+		for _, g := range growing {
+			judge := g.entry.judge
 			t := judge.Trace()
 			if size := len(t.Calls) + len(t.Turns); size <= room && flagged == (judge.Count(analyze.Note) < len(judge.Findings())) {
-				all.Add(describe.WithoutCalls(judge, causesOnly), describe.Calls(t))
+				g.setFailures(onlyFailures(all.Add(describe.WithoutCalls(judge, causesOnly), describe.Calls(t))))
 				room -= size
 			}
 		}
 	}
-	return all.Report()
+	return all
+}
+
+func (g *growth) setFailures(failures []triage.Key) {
+	if !slices.Equal(g.failures, failures) {
+		g.failures, g.version = failures, -1
+	}
 }

@@ -73,19 +73,19 @@ func (l loader) Absorbed(judge *analyze.Judge) {
 // ended is a trace, with what could be worked out of it without the lock.
 type ended struct {
 	run.Ended
-	summary Summary
+	summary described
 	hashes  string
 }
 
 func (l loader) Summarise(e run.Ended) run.Summary[*ended] {
-	l.tallies.add(e.Judge)
-	return run.Summary[*ended]{Value: &ended{e, summarise(e.Judge, new(callTally)), hashIDs(e.Trace())}}
+	failures := l.tallies.add(e.Judge)
+	return run.Summary[*ended]{Value: &ended{e, summarise(e.Judge, new(callTally), failures), hashIDs(e.Trace())}}
 }
 
 func (l loader) Take(summary run.Summary[*ended]) {
 	done := summary.Value
 	e, keep := l.entryFor(done.Ended)
-	e.take(done.summary, done.hashes, &l.profiles)
+	l.take(e, done.summary, done.hashes)
 	e.start, e.end, e.startLine = done.Extent.Start, done.Extent.End, int32(done.Extent.Line)
 	e.judge = nil
 	// A trace that several files make cannot be read again from one.

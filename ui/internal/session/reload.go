@@ -32,7 +32,7 @@ func (s *Session) Reload() {
 	}
 	s.entries, s.reopened, s.logs, s.held = nil, nil, nil, 0
 	s.problems, s.skipped, s.others, s.dropped = nil, nil, nil, 0
-	s.profiles = profiles{}
+	s.profiles, s.labels = profiles{}, labelCodes{}
 	s.tallies.forget("")
 	s.epoch++
 	s.version++

@@ -7,7 +7,6 @@ import (
 
 	"github.com/crosswire-tui/crosswire/analyze"
 	"github.com/crosswire-tui/crosswire/trace"
-	"github.com/crosswire-tui/crosswire/ui/internal/run"
 )
 
 // verdict is what a search made of one trace.
@@ -105,8 +104,7 @@ func (r *round) search(traces []int) {
 		growing bool
 	}
 	var held []heldTrace
-	var stretches []*stretch
-	latest := map[*run.Source]*stretch{}
+	var unheld stretches
 	r.eachLocked(traces, func(i int) {
 		e := r.session.entries[i]
 		now := r.session.stageOf(e)
@@ -115,11 +113,7 @@ func (r *round) search(traces []int) {
 			held = append(held, heldTrace{i, e.judge, now.isOpen && !now.isAside})
 			return
 		}
-		if last := latest[e.from]; last == nil || !last.reaches(e) {
-			latest[e.from] = newStretch(e)
-			stretches = append(stretches, latest[e.from])
-		}
-		latest[e.from].add(i, e, r.session.lookalikesBefore(i))
+		unheld.add(r.session, i)
 	})
 	for _, h := range held {
 		switch {
@@ -130,8 +124,11 @@ func (r *round) search(traces []int) {
 			r.conclude(r.searchEnded(h.index, h.judge.Trace()))
 		}
 	}
-	for _, s := range stretches {
-		r.searchLog(s)
+	for _, s := range unheld.list {
+		s.read(r.ctx, r.options, func(i int, t *trace.Trace) { r.conclude(r.searchEnded(i, t)) })
+		for _, lost := range s.sought {
+			r.conclude(verdict{trace: lost.index, state: unreadable})
+		}
 	}
 	r.locked(func() {})
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/crosswire-tui/crosswire/analyze"
+	"github.com/crosswire-tui/crosswire/analyze/triage"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/source"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
@@ -21,6 +22,7 @@ import (
 type Session struct {
 	sync.Mutex
 	job     run.Job
+	view    View
 	changed chan struct{}
 	ctx     context.Context // ends when the inputs are closed
 	stop    context.CancelFunc
@@ -30,6 +32,7 @@ type Session struct {
 	absorbed map[*entry]bool         // to be taken out of entries at the next pause
 	aside    map[*trace.Trace]*entry // the open traces that wait on disk
 	profiles profiles
+	labels   labelCodes
 	held     int      // the weight of the ended traces that are kept
 	reopened []*entry // the latest that were read again
 	logs     []*source.Log
@@ -62,9 +65,22 @@ type Line struct {
 	Text   string // its start, as it was written
 }
 
+// View is what the user asked to see first. Every trace is loaded all the same.
+type View struct {
+	Scope triage.Scope
+	// By is the label to group the traces by, or empty.
+	By string
+}
+
+// View is what the session was opened on. It needs no lock.
+func (s *Session) View() View { return s.view }
+
 // Open begins to load a job's inputs.
-func Open(job run.Job) *Session {
-	s := &Session{job: job, growing: map[*analyze.Judge]*growth{}, aside: map[*trace.Trace]*entry{}, rewritten: map[string]int{}}
+func Open(job run.Job) *Session { return OpenOn(job, View{}) }
+
+// OpenOn is Open with a view.
+func OpenOn(job run.Job, view View) *Session {
+	s := &Session{job: job, view: view, labels: labelCodes{}, growing: map[*analyze.Judge]*growth{}, aside: map[*trace.Trace]*entry{}, rewritten: map[string]int{}}
 	s.tallies.byFile = job.Follow
 	s.begin()
 	return s

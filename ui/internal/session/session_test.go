@@ -61,8 +61,8 @@ func TestEveryTraceIsSummedUpAndOpensAgain(t *testing.T) {
 	for name, path := range map[string]string{"directory": directory, "file": file, "pipe": "-"} {
 		t.Run(name, func(t *testing.T) {
 			s := open(t, run.Job{Inputs: inputs.Expand([]string{path}, strings.NewReader(all))})
-			if s.Wait(); s.Len() != traces || s.Triage().Flagged != 14 {
-				t.Fatalf("%d traces, of which %d are flagged", s.Len(), s.Triage().Flagged)
+			if s.Wait(); s.Len() != traces || s.Tally().Report().Flagged != 14 {
+				t.Fatalf("%d traces, of which %d are flagged", s.Len(), s.Tally().Report().Flagged)
 			}
 			for n := range traces {
 				judge, err := s.Judge(n)
@@ -125,11 +125,11 @@ func TestAGrowingTraceIsCountedOnce(t *testing.T) {
 	fmt.Fprintln(writer, `{"tool_call_id":"a","tool":"ping","arguments":{}}`)
 	await(t, s, "an open call", func() bool { return s.Len() == 1 && s.Summary(0).Growing && s.HasID(0, "a") })
 	fmt.Fprintln(writer, strings.Repeat(`{"tool_call_id":"a","status":"ok","content":"up"}`+"\n", 2)+"done")
-	await(t, s, "a cause", func() bool { return s.Summary(0).Errors == 1 && s.Triage().Flagged == 1 })
+	await(t, s, "a cause", func() bool { return s.Summary(0).Errors == 1 && s.Tally().Report().Flagged == 1 })
 	writer.Close()
 	s.Wait()
 	lines, _ := s.Others()
-	if report := s.Triage(); report.Totals.Traces != 1 || s.Summary(0).Growing || !slices.Equal(profileCounts(s), []int{1}) || len(lines) != 1 {
+	if report := s.Tally().Report(); report.Totals.Traces != 1 || s.Summary(0).Growing || !slices.Equal(profileCounts(s), []int{1}) || len(lines) != 1 {
 		t.Errorf("it ends with %+v, the profiles %v and the lines %v", report.Totals, profileCounts(s), lines)
 	}
 }
@@ -142,6 +142,6 @@ func TestARewrittenFileLeavesNothingBehind(t *testing.T) {
 	await(t, s, "four traces", func() bool { return s.Len() == 4 })
 	write(t, changed, chat(2))
 	await(t, s, "only what the files now hold", func() bool {
-		return s.WasRewritten(changed, 0) && !s.WasRewritten(kept, 0) && s.Triage().Flagged == 0 && slices.Equal(profileCounts(s), []int{2})
+		return s.WasRewritten(changed, 0) && !s.WasRewritten(kept, 0) && s.Tally().Report().Flagged == 0 && slices.Equal(profileCounts(s), []int{2})
 	})
 }

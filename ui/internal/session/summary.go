@@ -2,6 +2,7 @@ package session
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,15 +30,27 @@ type Summary struct {
 	Failed int
 	// Growing reports that the trace has not ended.
 	Growing bool
+	// InScope reports that the scope of the session's view takes it.
+	InScope bool
+	// Lasted runs from Time to its last call, in whole seconds rounded up.
+	Lasted time.Duration
+}
+
+// described is a summary with what an entry keeps only in part.
+type described struct {
+	Summary
+	labels map[string]string
 }
 
 // Profile is the part of a summary that many traces share: equal profiles are one pointer.
 type Profile struct {
 	Format, Model string
 	// Rules names the rules that fired, the most severe first.
-	Rules    []string
-	Tools    []string
-	Causes   []triage.Key
+	Rules  []string
+	Tools  []string
+	Causes []triage.Key
+	// Failures are the causes of its failed calls. A growing trace has those of the last Tally.
+	Failures []triage.Key
 	Subagent bool
 
 	traces int // how many have it
@@ -50,21 +63,23 @@ type entry struct {
 	judge                          *analyze.Judge // nil when the trace must be read again
 	profile                        *Profile
 	olderFile                      *string // of a rotated log, if the trace starts in one
-	label                          string  // the ID, the title, and the hashes of the calls' IDs
+	label                          string  // the ID, the title, the labels' codes, and the hashes of the calls' IDs
 	time, start, end               int64
-	idLength, titleEnd             int32
+	idLength, titleEnd, codesEnd   int32
 	line, startLine                int32
 	calls, errors, warnings, notes int32
-	failed                         int32
+	failed, seconds                int32
+	inScope                        bool
 	aside                          bool // the trace is open, and waits on disk
 }
 
 // growth is what is known of a trace that has not ended.
 type growth struct {
-	entry   *entry
-	version int // of the trace, when the entry was brought up to date
-	calls   callTally
-	opened  bool
+	entry    *entry
+	version  int // of the trace, when the entry was brought up to date
+	calls    callTally
+	failures []triage.Key
+	opened   bool
 }
 
 // Summary describes a trace without opening it.
@@ -73,11 +88,12 @@ func (s *Session) Summary(i int) Summary {
 	g := s.growing[e.judge]
 	if g != nil && g.version != e.judge.Trace().Version() {
 		g.version = e.judge.Trace().Version()
-		e.take(summarise(e.judge, &g.calls), "", &s.profiles)
+		s.take(e, summarise(e.judge, &g.calls, g.failures), "")
 	}
 	summary := Summary{
 		Profile: e.profile, Source: e.from.Name, ID: e.id(), Title: e.label[e.idLength:e.titleEnd], Growing: g != nil || e.aside,
 		Line: int(e.line), Calls: int(e.calls), Errors: int(e.errors), Warnings: int(e.warnings), Notes: int(e.notes), Failed: int(e.failed),
+		InScope: e.inScope, Lasted: time.Duration(e.seconds) * time.Second,
 	}
 	if e.olderFile != nil {
 		summary.Source = *e.olderFile
@@ -121,25 +137,29 @@ func (e *entry) leaveProfile() {
 	}
 }
 
-func (e *entry) take(s Summary, hashes string, shared *profiles) {
+// take brings an entry up to date.
+func (s *Session) take(e *entry, d described, hashes string) {
 	e.leaveProfile()
-	e.profile, e.label = shared.of(s.Profile), s.ID+s.Title+hashes
+	codes := s.labels.encode(d.labels)
+	e.profile, e.label = s.profiles.of(d.Profile), d.ID+d.Title+codes+hashes
 	e.profile.traces++
-	e.profile.failed += s.Failed
-	e.failed = int32(s.Failed)
-	e.idLength, e.titleEnd = int32(len(s.ID)), int32(len(s.ID)+len(s.Title))
-	e.line, e.calls, e.errors, e.warnings, e.notes = int32(s.Line), int32(s.Calls), int32(s.Errors), int32(s.Warnings), int32(s.Notes)
-	if s.Source != e.from.Name {
-		e.olderFile = new(s.Source)
+	e.profile.failed += d.Failed
+	e.failed, e.inScope = int32(d.Failed), s.view.Scope.Takes(d.Time, d.labels)
+	e.seconds = int32(min(math.Ceil(d.Lasted.Seconds()), math.MaxInt32))
+	e.idLength, e.titleEnd = int32(len(d.ID)), int32(len(d.ID)+len(d.Title))
+	e.codesEnd = e.titleEnd + int32(len(codes))
+	e.line, e.calls, e.errors, e.warnings, e.notes = int32(d.Line), int32(d.Calls), int32(d.Errors), int32(d.Warnings), int32(d.Notes)
+	if d.Source != e.from.Name {
+		e.olderFile = new(d.Source)
 	}
-	if !s.Time.IsZero() {
-		e.time = s.Time.UnixNano()
+	if !d.Time.IsZero() {
+		e.time = d.Time.UnixNano()
 	}
 }
 
-func summarise(judge *analyze.Judge, calls *callTally) Summary {
+func summarise(judge *analyze.Judge, calls *callTally, failures []triage.Key) described {
 	t := judge.Trace()
-	p := &Profile{Format: t.Format, Model: t.Model, Tools: calls.tools(t), Subagent: t.Parent != nil}
+	p := &Profile{Format: t.Format, Model: t.Model, Tools: calls.tools(t), Failures: failures, Subagent: t.Parent != nil}
 	var fired []*analyze.Rule
 	for _, f := range judge.Findings() {
 		if !slices.Contains(fired, f.Rule) {
@@ -156,10 +176,14 @@ func summarise(judge *analyze.Judge, calls *callTally) Summary {
 	for _, rule := range fired {
 		p.Rules = append(p.Rules, rule.Name)
 	}
-	return Summary{
+	s := Summary{
 		Profile: p, Source: t.Source, ID: t.ID, Title: title(t), Time: describe.Start(t), Line: t.Line, Calls: len(t.Calls),
 		Errors: judge.Count(analyze.Error), Warnings: judge.Count(analyze.Warning), Notes: judge.Count(analyze.Note), Failed: calls.failures(t),
 	}
+	if last := len(t.Calls) - 1; last >= 0 && !s.Time.IsZero() {
+		s.Lasted = max(0, time.Unix(0, int64(t.Calls[last].Time)).Sub(s.Time))
+	}
+	return described{s, describe.Labels(t)}
 }
 
 // title is the user's first request or, failing that, their first command, or what an agent said in their name.
@@ -238,7 +262,7 @@ func (ps *profiles) of(p *Profile) *Profile {
 	add(p.Format, p.Model)
 	add(p.Rules...)
 	add(p.Tools...)
-	for _, cause := range p.Causes {
+	for _, cause := range slices.Concat(p.Causes, p.Failures) {
 		add(cause.Rule, cause.Tool, cause.Pattern)
 	}
 	if ps.byKey == nil {

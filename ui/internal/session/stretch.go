@@ -1,6 +1,8 @@
 package session
 
 import (
+	"context"
+
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format"
 	"github.com/crosswire-tui/crosswire/trace/source"
@@ -41,34 +43,50 @@ func (s *stretch) add(i int, e *entry, nth int) {
 	s.sought[sighting{e.start, e.id(), int(e.line), nth}] = soughtTrace{i, int(e.calls)}
 }
 
-// searchLog tries a second time from the log's start, since spans and subagents may depend on records before their own.
-func (r *round) searchLog(s *stretch) {
-	if r.ctx.Err() != nil {
+// stretches gathers traces that are not held into as few readings as it can. The zero value has none.
+type stretches struct {
+	list   []*stretch
+	latest map[*run.Source]*stretch
+}
+
+// add needs the session's lock.
+func (ss *stretches) add(s *Session, i int) {
+	e := s.entries[i]
+	if ss.latest == nil {
+		ss.latest = map[*run.Source]*stretch{}
+	}
+	if last := ss.latest[e.from]; last == nil || !last.reaches(e) {
+		ss.latest[e.from] = newStretch(e)
+		ss.list = append(ss.list, ss.latest[e.from])
+	}
+	ss.latest[e.from].add(i, e, s.lookalikesBefore(i))
+}
+
+// read gives each trace that is sought as it ends, and keeps none. Those that it cannot find stay sought.
+// It tries a second time from the log's start, since spans and subagents may depend on records before their own.
+func (s *stretch) read(ctx context.Context, options format.Options, found func(i int, t *trace.Trace)) {
+	if ctx.Err() != nil {
 		return
 	}
 	if log := s.from.Log; log != nil {
-		r.scan(log.Section(s.extent.Start, s.extent.Line, s.extent.End), s)
+		s.scan(ctx, log.Section(s.extent.Start, s.extent.Line, s.extent.End), options, found)
 		if len(s.sought) > 0 && s.extent.Start > 0 {
-			r.scan(log.Section(0, 1, s.extent.End), s)
+			s.scan(ctx, log.Section(0, 1, s.extent.End), options, found)
 		}
-	} else if log, _ := s.from.Open(); log != nil { // The traces of a file that is gone are counted below.
-		r.scan(log, s)
+	} else if log, _ := s.from.Open(); log != nil {
+		s.scan(ctx, log, options, found)
 		log.Close()
-	}
-	for _, lost := range s.sought {
-		r.conclude(verdict{trace: lost.index, state: unreadable})
 	}
 }
 
-// scan searches each trace that is sought as it ends, and keeps none.
-func (r *round) scan(log *source.Log, s *stretch) {
+func (s *stretch) scan(ctx context.Context, log *source.Log, options format.Options, found func(int, *trace.Trace)) {
 	seen := map[sighting]int{}
-	format.Read(log, r.options, format.Hooks{
+	format.Read(log, options, format.Hooks{
 		Join:     true,
 		PutAside: func(*trace.Trace, format.Extent) bool { return true },
-		Pause:    func() bool { return r.ctx.Err() == nil && len(s.sought) > 0 },
+		Pause:    func() bool { return ctx.Err() == nil && len(s.sought) > 0 },
 		End: func(t *trace.Trace, extent format.Extent) {
-			if t.Absorbed || extent.Start < s.extent.Start || r.ctx.Err() != nil {
+			if t.Absorbed || extent.Start < s.extent.Start || ctx.Err() != nil {
 				return
 			}
 			first := sighting{start: extent.Start, id: t.ID, line: t.Line}
@@ -77,7 +95,7 @@ func (r *round) scan(log *source.Log, s *stretch) {
 			seen[first]++
 			if sought, is := s.sought[this]; is && len(t.Calls) >= sought.calls {
 				delete(s.sought, this)
-				r.conclude(r.searchEnded(sought.index, t))
+				found(sought.index, t)
 			}
 		},
 	})
