@@ -27,6 +27,8 @@ func exportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "export [PATH...]",
 		Short: "Write traces as Markdown for a ticket, as a page, or as crosswire JSONL",
+		Long: `Write traces as Markdown for a ticket, as an HTML page, or as crosswire JSONL.
+Without --format, an output named *.html or *.jsonl chooses that format.`,
 		Example: `  crosswire export --redact run.jsonl -o ticket.md
   crosswire export --format jsonl --no-payloads run.jsonl > timing.jsonl`,
 		RunE: func(command *cobra.Command, paths []string) error {

@@ -28,7 +28,7 @@ func probeCommand() *cobra.Command {
 		Short: "Test whether an endpoint pairs results by ID or by position",
 		Long: `Send an OpenAI-compatible endpoint batches of calls whose results are in order,
 reversed and shuffled, with and without anchors, and count the right answers.
-This is the only command that opens a network connection.
+It has no default endpoint, and follows no redirect.
 
 The exit code is 0 if it pairs by ID, 1 if not, and 2 if that could not be told.`,
 		Example: "  crosswire probe --base-url http://localhost:8000/v1 --model my-model",
