@@ -12,7 +12,7 @@ import (
 var alteredResult = &Rule{
 	Name:           "altered-result",
 	Severity:       Error,
-	Summary:        "The log holds what a tool returned and what the model was given for that call, and the model got a sibling's payload or other values.",
+	Summary:        "The model was not given what the tool returned: it got another call's payload, or changed values.",
 	Fix:            "Take each call's ID before its tool runs and return it with the payload. Do not join two lists by index.",
 	TracesDelivery: true,
 	Remedy:         WrongPayload,

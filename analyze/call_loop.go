@@ -10,7 +10,7 @@ import (
 var callLoop = &Rule{
 	Name:     "call-loop",
 	Severity: Warning,
-	Summary:  "One call, or a short cycle of calls, comes five times or more with the same outcome and nothing changing between.",
+	Summary:  "A call, or a short cycle of calls, repeats five times or more with the same outcome and no change in between.",
 	Fix:      "Stop the run, or tell the model so, when a call repeats with the same outcome. Make errors say what to do next.",
 	check:    checkLoops,
 

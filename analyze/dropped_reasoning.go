@@ -10,7 +10,7 @@ import (
 var droppedReasoning = &Rule{
 	Name:     "dropped-reasoning",
 	Severity: Warning,
-	Summary:  "A resent call lacks the signature or reasoning that came with it, and its provider requires that.",
+	Summary:  "A later request sends a call back without the signature or reasoning that its provider requires.",
 	Fix:      "Send each response back as it came, and do not rebuild it from names and arguments.",
 	check:    checkReasoning,
 }

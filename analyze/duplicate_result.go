@@ -10,7 +10,7 @@ import (
 var duplicateResult = &Rule{
 	Name:     "duplicate-result",
 	Severity: Error,
-	Summary:  "A call gets a second terminal result.",
+	Summary:  "A call that already has its final result gets another.",
 	Fix:      "Keep one result for each call ID: let a retry replace the first, and drop a reply that comes after a timeout or cancellation.",
 	Remedy:   RearrangeBatch,
 	check:    checkDuplicateResults,

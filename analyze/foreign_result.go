@@ -15,7 +15,7 @@ import (
 var foreignResult = &Rule{
 	Name:     "foreign-result",
 	Severity: Warning,
-	Summary:  "A payload names another record in the very field that was asked for, or answers another conversation's call.",
+	Summary:  "A result is for a different record than the call asked for, or for a call of another conversation.",
 	Fix:      "Key caches and pending calls by conversation and call ID, and check the record's ID before you return it.",
 	check:    checkOwner,
 

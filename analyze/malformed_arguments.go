@@ -12,7 +12,7 @@ import (
 var malformedArguments = &Rule{
 	Name:     "malformed-arguments",
 	Severity: Error,
-	Summary:  "A finished call's arguments are not valid JSON in a format that requires it.",
+	Summary:  "A call's complete arguments are not valid JSON, though its format requires JSON.",
 	Fix:      "Answer the call with an error result that quotes the parse error, and turn on strict tool schemas if the provider has them.",
 	check:    checkArguments,
 }

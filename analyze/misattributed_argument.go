@@ -10,7 +10,7 @@ import (
 var misattributedArgument = &Rule{
 	Name:     "misattributed-argument",
 	Severity: Warning,
-	Summary:  "A later call names one call's subject and passes an identifier that only a sibling's result holds.",
+	Summary:  "A call is about one lookup's subject, but passes an identifier that only another lookup returned.",
 	Fix:      "Have the tool check that its identifiers belong together, and echo each lookup's subject in its result.",
 	check:    checkIdentifiers,
 

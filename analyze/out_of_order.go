@@ -10,7 +10,7 @@ import (
 var outOfOrder = &Rule{
 	Name:     "out-of-order",
 	Severity: Note,
-	Summary:  "A batch's results are not in call order: legal, but it misleads whatever pairs by position.",
+	Summary:  "A batch's results are not in call order. That is allowed, but misleads anything that pairs by position.",
 	Fix:      "Nothing, if everything downstream pairs by ID. Otherwise send results in call order.",
 	check:    checkOrder,
 }

@@ -9,7 +9,7 @@ import (
 var pendingCall = &Rule{
 	Name:     "pending-call",
 	Severity: Note,
-	Summary:  "The log ends while a call is open, or leaves out its result at a compaction.",
+	Summary:  "A call has no result when the log ends, or when the agent compacts its history.",
 	Fix:      "Nothing, if the run is still going. If it died, add an error result before resuming it.",
 	check:    checkPendingCalls,
 }

@@ -9,7 +9,7 @@ import (
 var repeatedCall = &Rule{
 	Name:     "repeated-call",
 	Severity: Note,
-	Summary:  "A call is made again with nothing changed in between, and either gets the same result or does its action twice.",
+	Summary:  "A call is repeated with no change in between, and gets the same result or does its action twice.",
 	Fix:      "Check that the first result reached the model, and give tools that act a key that makes a second call harmless.",
 	check:    checkRepeats,
 

@@ -9,7 +9,7 @@ import (
 var reusedCallID = &Rule{
 	Name:     "reused-call-id",
 	Severity: Note,
-	Summary:  "An ID is used again after it was answered: some providers refuse that.",
+	Summary:  "A call reuses the ID of an earlier, answered call. Some providers refuse that.",
 	Fix:      "Make IDs unique within the conversation before sending it to another provider.",
 	check:    checkReusedIDs,
 }

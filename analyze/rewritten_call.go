@@ -9,7 +9,7 @@ import (
 var rewrittenCall = &Rule{
 	Name:     "rewritten-call",
 	Severity: Warning,
-	Summary:  "A resent history gives a call another tool or other argument values than the model did.",
+	Summary:  "A later request sends a call back with a different tool or arguments than the model chose.",
 	Fix:      "Resend the assistant's message exactly as it came, and change only a copy of the arguments.",
 	check:    checkRewrites,
 }

@@ -11,7 +11,7 @@ import (
 var swappedResult = &Rule{
 	Name:          "swapped-result",
 	Severity:      Error,
-	Summary:       "A result is paired with one call, by ID or by place, but its payload answers a sibling's arguments.",
+	Summary:       "A result is paired with one call, by ID or by position, but its content answers another call.",
 	Fix:           "Take each call's ID before its tool runs and return it with the payload. Do not join two lists by index.",
 	NeedsSiblings: true,
 	Remedy:        WrongPayload,

@@ -13,7 +13,7 @@ import (
 var truncatedResult = &Rule{
 	Name:     "truncated-result",
 	Severity: Note,
-	Summary:  "A result was cut short, and the answer that follows speaks as if it were whole.",
+	Summary:  "A result was cut short, and the answer treats it as complete.",
 	Fix:      "Page long results, or say in the result how much is left and how to get it.",
 	check:    checkTruncation,
 

@@ -10,7 +10,7 @@ import (
 var uncorrelatedResult = &Rule{
 	Name:          "uncorrelated-result",
 	Severity:      Warning,
-	Summary:       "A result has no ID or alias while several calls are open, and the format promises no order.",
+	Summary:       "A result has no ID or alias while several calls are open, and the format does not guarantee their order.",
 	Fix:           "Return the call's ID or alias with every result, or echo the call's arguments in it.",
 	NeedsSiblings: true,
 	Remedy:        UnknownOwner,

@@ -10,7 +10,7 @@ import (
 var unportableCallID = &Rule{
 	Name:     "unportable-call-id",
 	Severity: Warning,
-	Summary:  "An ID's length or characters are refused by the provider that the history is about to be sent to.",
+	Summary:  "The provider that this history is for refuses a call ID's length or characters.",
 	Fix:      "Rewrite the IDs of calls and results alike to what the provider takes, as `crosswire repair --ids-for PROVIDER` does.",
 	Remedy:   RewriteID,
 	check:    checkPortability,

@@ -20,7 +20,7 @@ var (
 	wrongStatus    = rule("status", "A call did not end as the contract says.", "Read the call's result.")
 	overBudget     = rule("latency", "A call took longer than its budget.", "Find out what slowed the tool.")
 	unchecked      = &analyze.Rule{
-		Name: "contract-unchecked", Severity: analyze.Note, Summary: "The log does not tell what a part of the contract asks.",
+		Name: "contract-unchecked", Severity: analyze.Note, Summary: "The log lacks what is needed to check a part of the contract.",
 		Fix: "Record results and their times, correct the tool's name, or take that part out of the contract.",
 	}
 )
