@@ -124,41 +124,53 @@ const instructions = "You are a careful assistant. Use the tools for anything th
 // Conversation appends one run as a line of OpenAI chat messages.
 func (g *Generator) Conversation(out []byte, fault Fault) []byte {
 	r := g.run(fault)
-	out = fmt.Appendf(out, `{"id":%q,"model":"example-model","messages":[{"role":"system","content":%q},{"role":"user","content":%q},{"role":"assistant","content":null,"timestamp":%q,"tool_calls":[`,
-		r.id, instructions, r.question, stamp(r.start))
-	for _, c := range r.calls {
-		out = fmt.Appendf(out, `{"id":%q,"type":"function","function":{"name":%q,"arguments":%q}},`, c.id, r.tool, c.arguments)
-	}
-	out = append(out[:len(out)-1], "]}"...)
+	out = fmt.Appendf(out, `{"id":%q,"model":"example-model","messages":[{"role":"system","content":%q},{"role":"user","content":%q},{"role":"assistant","content":null,"timestamp":%q,"tool_calls":[%s]}`,
+		r.id, instructions, r.question, stamp(r.start), r.toolCalls())
 	for _, c := range r.results {
 		out = fmt.Appendf(out, `,{"role":"tool","tool_call_id":%q,"timestamp":%q,"content":%q}`, c.id, stamp(r.start.Add(c.took)), c.payload)
 	}
 	return fmt.Appendf(out, `,{"role":"assistant","content":%q}]}`+"\n", r.answer)
 }
 
+// toolCalls is the elements of an OpenAI message's list of calls.
+func (r run) toolCalls() string {
+	var calls []string
+	for _, c := range r.calls {
+		calls = append(calls, fmt.Sprintf(`{"id":%q,"type":"function","function":{"name":%q,"arguments":%q}}`, c.id, r.tool, c.arguments))
+	}
+	return strings.Join(calls, ",")
+}
+
+// events is the run as lines of a plain event log.
+func (r run) events(session string) (lines []stamped) {
+	add := func(after time.Duration, fields string) {
+		at := r.start.Add(after)
+		lines = append(lines, stamped{at, fmt.Sprintf(`{"ts":%q,"session_id":%q,%s}`, stamp(at), session, fields)})
+	}
+	add(0, fmt.Sprintf(`"role":"user","content":%q`, r.question))
+	for _, c := range r.calls {
+		add(0, fmt.Sprintf(`"tool_call_id":%q,"tool":%q,"arguments":%s`, c.id, r.tool, c.arguments))
+	}
+	for _, c := range r.results {
+		add(c.took, fmt.Sprintf(`"tool_call_id":%q,"status":"ok","content":%s`, c.id, c.payload))
+	}
+	add(time.Second, fmt.Sprintf(`"role":"assistant","content":%q`, r.answer))
+	return lines
+}
+
 // Events appends some runs as a plain event log, interleaved. With a session they are all one conversation.
 func (g *Generator) Events(out []byte, runs int, session string) []byte {
-	var waiting [][]string
+	var waiting [][]stamped
 	for range runs {
 		r := g.run(Healthy)
-		head := func(after time.Duration) string {
-			return fmt.Sprintf(`{"ts":%q,"session_id":%q,`, stamp(r.start.Add(after)), cmp.Or(session, r.id))
-		}
-		lines := []string{fmt.Sprintf(`%s"role":"user","content":%q}`, head(0), r.question)}
-		for _, c := range r.calls {
-			lines = append(lines, fmt.Sprintf(`%s"tool_call_id":%q,"tool":%q,"arguments":%s}`, head(0), c.id, r.tool, c.arguments))
-		}
-		for _, c := range r.results {
-			lines = append(lines, fmt.Sprintf(`%s"tool_call_id":%q,"status":"ok","content":%s}`, head(c.took), c.id, c.payload))
-		}
-		waiting = append(waiting, append(lines, fmt.Sprintf(`%s"role":"assistant","content":%q}`, head(time.Second), r.answer)))
+		waiting = append(waiting, r.events(cmp.Or(session, r.id)))
 	}
 	for len(waiting) > 0 {
 		next := 0
 		if session == "" {
 			next = g.random.IntN(len(waiting))
 		}
-		out = append(append(out, waiting[next][0]...), '\n')
+		out = append(append(out, waiting[next][0].text...), '\n')
 		if waiting[next] = waiting[next][1:]; len(waiting[next]) == 0 {
 			waiting[next], waiting = waiting[0], waiting[1:]
 		}
