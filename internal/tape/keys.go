@@ -26,6 +26,23 @@ func (d *Doc) noteKey(key *node, name string) {
 	d.nodes[d.open[len(d.open)-1]+1].next |= bits
 }
 
+// Keys is a filter of some keys. It may have one that was not put in, and never lacks one that was.
+type Keys uint32
+
+// With adds a key.
+func (k Keys) With(key string) Keys { return k | Keys(filterBit(tagOf(key))) }
+
+// MayHave is false if some of the wanted keys are surely missing.
+func (k Keys) MayHave(wanted Keys) bool { return k&wanted == wanted }
+
+// Keys is the filter of an object's keys. Any other value has none.
+func (v Value) Keys() Keys {
+	if v.Kind() != Object || v.doc.nodes[v.index].next == v.index+1 {
+		return 0
+	}
+	return Keys(v.doc.nodes[v.index+1].next)
+}
+
 // Get is an object's member.
 func (v Value) Get(key string) Value {
 	if v.doc == nil {

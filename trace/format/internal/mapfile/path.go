@@ -125,7 +125,13 @@ func (paths Paths) In(v tape.Value) (empty tape.Value) {
 }
 
 // Test holds if any of its lines does, and a line if all of its conditions do.
-type Test [][]condition
+type Test []testLine
+
+type testLine struct {
+	conditions []condition
+	// keys are those that the line cannot hold without. Every record meets every map, and this turns most away.
+	keys tape.Keys
+}
 
 // condition is "PATH", "!PATH", "PATH == A | B" or "PATH != A | B". A value that ends in * is a prefix.
 type condition struct {
@@ -135,13 +141,16 @@ type condition struct {
 }
 
 func (t *Test) add(line string) error {
-	var all []condition
+	var all testLine
 	for text := range strings.SplitSeq(line, " && ") {
 		c, err := parseCondition(strings.TrimSpace(text))
 		if err != nil {
 			return err
 		}
-		all = append(all, c)
+		all.conditions = append(all.conditions, c)
+		if !c.negated && c.path.keys != nil {
+			all.keys = all.keys.With(c.path.keys[0])
+		}
 	}
 	*t = append(*t, all)
 	return nil
@@ -172,8 +181,9 @@ func parseCondition(text string) (c condition, err error) {
 
 // Holds is false for an empty Test.
 func (t Test) Holds(v tape.Value) bool {
-	for _, line := range t {
-		if allHold(line, v) {
+	keys := v.Keys()
+	for i := range t {
+		if keys.MayHave(t[i].keys) && allHold(t[i].conditions, v) {
 			return true
 		}
 	}
