@@ -57,7 +57,7 @@ func PayloadStatus(payload tape.Value) trace.Status {
 		return trace.OK
 	}
 	mayFail := mentionsFailure(raw[:min(len(raw), 64)]) || mentionsFailure(raw[max(0, len(raw)-40):])
-	return ErrorIf(mayFail && isErrorObject(payload.Unfold()))
+	return ErrorIf(mayFail && hasKeyOfOutcome(raw) && isErrorObject(payload.Unfold()))
 }
 
 // isErrorObject is strict: a number under "error" is a measurement, and a failed status without a reason may be the data asked for.
@@ -73,6 +73,11 @@ func isErrorObject(object tape.Value) bool {
 		return true
 	}
 	return object.First("isError", "is_error").Bool() || ExitFailed(object.First("exit_code", "exitCode"))
+}
+
+// hasKeyOfOutcome saves parsing a payload whose "false" is only data.
+func hasKeyOfOutcome(raw string) bool {
+	return strings.Contains(raw, "rror") || strings.Contains(raw, "xit") || strings.Contains(raw, "uccess") || strings.Contains(raw, "ok")
 }
 
 // mentionsFailure finds "error", "exit" or "false". It is given only the ends of a payload, where a status stands.

@@ -33,22 +33,34 @@ type outlineEntry struct {
 
 var historySeed = maphash.MakeSeed()
 
-func outlineOf(d *message.Dialect, history tape.Value) outline {
-	o := outline{wellPaired: true}
-	var m message.Message
+// outliner makes outlines in memory that it uses again, since each request sends the whole history.
+type outliner struct {
+	messages []outlineEntry
+	calls    []message.Part
+	message  message.Message
+}
+
+// outlineOf is valid until the next.
+func (w *outliner) outlineOf(d *message.Dialect, history tape.Value) outline {
+	clear(w.messages)
+	clear(w.calls)
+	w.calls = w.calls[:0]
+	o, m := outline{messages: w.messages[:0], wellPaired: true}, &w.message
 	var hash uint64
 	mix := func(text string) { hash = (hash^maphash.String(historySeed, text))*0x9e3779b97f4a7c15 + 1 }
 	open := map[string]int{}
 	for _, value := range message.InHistory(history) {
 		m.Reset(value)
-		d.Decode(value, &m)
+		d.Decode(value, m)
 		entry := outlineEntry{value: value, role: m.Role, refersBack: m.RefersBack, reasons: m.HasReasoning()}
+		before := len(w.calls)
 		for _, p := range m.Parts {
 			switch {
 			case p.Kind == message.CallPart:
-				entry.calls = append(entry.calls, p)
+				w.calls = append(w.calls, p)
 				open[p.ID] = len(o.messages)
-				mix(p.Tool + p.ID)
+				mix(p.Tool)
+				mix(p.ID)
 				if !field.IsUniqueID(p.ID) {
 					mix(tape.Canonical(p.Body.Text()))
 				}
@@ -65,9 +77,10 @@ func outlineOf(d *message.Dialect, history tape.Value) outline {
 				mix(p.Body.Raw())
 			}
 		}
-		entry.hash = hash
+		entry.hash, entry.calls = hash, slices.Clip(w.calls[before:])
 		o.messages = append(o.messages, entry)
 	}
+	w.messages = o.messages
 	for _, at := range open {
 		o.wellPaired = o.wellPaired && !slices.ContainsFunc(o.messages[at:], outlineEntry.isPrompt)
 	}
@@ -79,7 +92,7 @@ func (m outlineEntry) isPrompt() bool { return m.role == trace.User && m.text !=
 // CallKeys is the ID and the arguments of each call in an exchange's history, which tell a copy of it.
 func CallKeys(x *message.Exchange) []string {
 	var keys []string
-	for _, m := range outlineOf(x.Dialect, x.Request.History).messages {
+	for _, m := range new(outliner).outlineOf(x.Dialect, x.Request.History).messages {
 		for _, call := range m.calls {
 			keys = append(keys, call.ID+" "+tape.Canonical(call.Body.Text()))
 		}

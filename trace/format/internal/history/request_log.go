@@ -13,7 +13,7 @@ import (
 
 // AddExchange adds a request, a response or both to the thread that they go on from.
 func (ts *Threads) AddExchange(x *message.Exchange) {
-	if x.Request.Snapshot && ts.byKey[x.ID].inMemory().holds(outlineOf(x.Dialect, x.Request.History)) {
+	if x.Request.Snapshot && ts.byKey[x.ID].inMemory().holds(ts.outlineOf(x.Dialect, x.Request.History)) {
 		return
 	}
 	var th *Thread
@@ -86,7 +86,7 @@ func (ts *Threads) storedThread(x *message.Exchange) *Thread {
 }
 
 func (ts *Threads) addRequest(x *message.Exchange) *Thread {
-	o := outlineOf(x.Dialect, x.Request.History)
+	o := ts.outlineOf(x.Dialect, x.Request.History)
 	o.withoutReasoning = x.Request.NoReasoning
 	th, from := ts.storedThread(x).inMemory(), 0
 	if th == nil {

@@ -26,6 +26,7 @@ type Log interface {
 
 // Threads is a log's open threads, by what a later record would repeat of them.
 type Threads struct {
+	outliner
 	Log        Log
 	byHistory  map[uint64][]*Thread
 	byCall     map[string]*Thread
