@@ -15,14 +15,14 @@ const (
 )
 
 // pageCache saves a system call for each short text: those that a judge reads mostly lie close together.
-// In a busy log they lie far apart, so a whole page that served only one place is followed by a narrow one.
+// In a busy log they lie far apart, so a page is only as wide as the use that was made of the last one in its slot.
 type pageCache [512]atomic.Pointer[page]
 
 type page struct {
-	start  int64
-	text   string
-	first  int64       // the offset that it was read for
-	shared atomic.Bool // it has served one that is not nearby
+	start int64
+	text  string
+	first int64        // the offset that it was read for
+	reach atomic.Int64 // how far from that it has been asked for a text
 }
 
 func (c *pageCache) read(file io.ReaderAt, offset int64, length int) (text string, cached bool) {
@@ -31,12 +31,12 @@ func (c *pageCache) read(file io.ReaderAt, offset int64, length int) (text strin
 	}
 	slot := &c[offset/pageSize%int64(len(c))]
 	p := slot.Load()
+	if p != nil && p.first/pageSize == offset/pageSize {
+		p.noteUse(offset)
+	}
 	if p == nil || offset < p.start || offset+int64(length) > p.start+int64(len(p.text)) {
-		start, size := offset, length+nearby
-		if p == nil || p.shared.Load() || p.first/pageSize == offset/pageSize {
-			start, size = offset-offset%pageSize, pageSize+pageOverlap
-		}
-		buffer := make([]byte, size)
+		start, end := p.boundsOfNext(offset, length)
+		buffer := make([]byte, end-start)
 		n, _ := file.ReadAt(buffer, start) // An error is met again, and reported, when the text is read alone.
 		if n < int(offset-start)+length {
 			return "", false
@@ -44,8 +44,20 @@ func (c *pageCache) read(file io.ReaderAt, offset int64, length int) (text strin
 		p = &page{start: start, text: frozen(buffer[:n]), first: offset}
 		slot.Store(p)
 	}
-	if max(offset-p.first, p.first-offset) > nearby && !p.shared.Load() {
-		p.shared.Store(true)
-	}
 	return p.text[offset-p.start:][:length], true
+}
+
+func (p *page) noteUse(offset int64) {
+	if distance := max(offset-p.first, p.first-offset); distance > p.reach.Load() {
+		p.reach.Store(distance)
+	}
+}
+
+// boundsOfNext is what to read for a text that takes the place of p, which may be nil.
+func (p *page) boundsOfNext(offset int64, length int) (start, end int64) {
+	if p == nil || p.reach.Load() > pageOverlap {
+		start = offset - offset%pageSize
+		return start, start + pageSize + pageOverlap
+	}
+	return offset, offset + int64(length) + nearby + p.reach.Load()
 }

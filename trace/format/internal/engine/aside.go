@@ -17,7 +17,7 @@ import (
 
 // Limits bound the memory of the open conversations. Weights are in bytes, and times are counts of changes to conversations.
 type Limits struct {
-	// Budget is the weight past which the quietest are put aside. It grows by each one that is taken up, to MostBudget.
+	// Budget is the weight past which the quietest are put aside. It grows when they are taken up again, to MostBudget.
 	Budget, MostBudget int
 	// Idle is the time for which a conversation must have been quiet, and SweepEvery the time between two looks.
 	Idle, SweepEvery int
@@ -58,6 +58,10 @@ func (r *reader) sweep() {
 	for _, c := range open.list {
 		weight += c.Trace().Weight()
 	}
+	const many = 10_000
+	if open.aside.Len()+len(open.list) > many || min(weight, budget) > 2*limits.Budget {
+		heap.Loosen()
+	}
 	if weight <= budget {
 		return
 	}
@@ -77,10 +81,6 @@ func (r *reader) sweep() {
 		}
 	}
 	open.list = slices.DeleteFunc(open.list, func(c *openConversation) bool { return c.over || c.Shelf != nil })
-	const many = 10_000
-	if open.aside.Len()+len(open.list) > many {
-		heap.Loosen()
-	}
 	for open.aside.Len() > 0 && open.aside.Len()+len(open.list) > limits.MostOpen {
 		c := open.aside.Front().Value.(*openConversation)
 		r.unpack(c)
@@ -135,7 +135,9 @@ func (c *openConversation) TakeUp() {
 	r.unpack(c)
 	c.idleSince = r.open.clock
 	r.open.list = append(r.open.list, c)
-	r.shelf.takenUp = min(r.shelf.takenUp+c.Trace().Weight(), r.config.Limits.MostBudget)
+	// One that comes back tells of others that will, and all of them grow.
+	const foresight = 8
+	r.shelf.takenUp = min(r.shelf.takenUp+foresight*c.Trace().Weight(), r.config.Limits.MostBudget)
 }
 
 func (r *reader) unpack(c *openConversation) {
