@@ -65,7 +65,7 @@ func NewJudge(t *trace.Trace) *Judge {
 // Only limits the judge to some of Rules, and saves the time of the others. Call it before Update.
 // Other rules, such as a contract's, may be among them: those are checked by AtEnd, whatever is chosen.
 func (j *Judge) Only(chosen []*Rule) {
-	j.rules = slices.DeleteFunc(slices.Clone(chosen), func(rule *Rule) bool { return rule.check == nil })
+	j.rules = chosen
 }
 
 // AtEnd adds a check of the whole trace, which runs when the trace has ended.
@@ -159,7 +159,7 @@ func (j *Judge) judge(turn *trace.Turn) []*Finding {
 		return nil
 	}
 	for _, p.rule = range j.rules {
-		if !p.trace.Abridged || !p.rule.needsWholeTexts {
+		if p.rule.check != nil && (!p.trace.Abridged || !p.rule.needsWholeTexts) {
 			p.rule.check(p, turn)
 		}
 	}

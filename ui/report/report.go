@@ -96,7 +96,7 @@ func (w *Writer) inert(lines []byte) []byte {
 
 // Render counts a trace, and gives its part of the report for Write.
 func (w *Writer) Render(judge *analyze.Judge, keep digest.Filter) []byte {
-	digestOf := describe.WithoutCalls
+	digestOf := describe.Verdict
 	if w.format.listsCalls {
 		digestOf = describe.WithCalls
 	}

@@ -12,13 +12,23 @@ import (
 	"github.com/crosswire-tui/crosswire/ui/internal/profile"
 )
 
-// WithoutCalls digests a trace and its findings.
-func WithoutCalls(judge *analyze.Judge, keep digest.Filter) *digest.Trace {
-	d := Heading(judge.Trace())
-	d.Judged, d.Spent = judgedOf(judge), spentIn(judge.Trace())
-	for _, f := range Wanted(judge, keep) {
-		d.Findings = append(d.Findings, Finding(judge.Trace(), f))
+// Verdict digests a trace's findings, and how much of it was judged.
+func Verdict(judge *analyze.Judge, keep digest.Filter) *digest.Trace {
+	t := judge.Trace()
+	d := bareHeading(t)
+	d.Judged = judgedOf(judge)
+	wanted := Wanted(judge, keep)
+	d.Findings = slices.Grow(d.Findings, len(wanted))
+	for _, f := range wanted {
+		d.Findings = append(d.Findings, Finding(t, f))
 	}
+	return d
+}
+
+// WithoutCalls is Verdict with the trace's labels, and where its time went.
+func WithoutCalls(judge *analyze.Judge, keep digest.Filter) *digest.Trace {
+	d := Verdict(judge, keep)
+	d.Labels, d.Spent = Labels(judge.Trace()), spentIn(judge.Trace())
 	return d
 }
 
@@ -32,9 +42,15 @@ func judgedOf(judge *analyze.Judge) digest.Judged {
 
 // Heading names a trace, and lists nothing of it.
 func Heading(t *trace.Trace) *digest.Trace {
+	d := bareHeading(t)
+	d.Labels = Labels(t)
+	return d
+}
+
+func bareHeading(t *trace.Trace) *digest.Trace {
 	return &digest.Trace{
 		Source: t.Source, Line: t.Line, ID: t.ID, Format: t.Format, Model: t.Model, Time: Start(t),
-		Subagent: t.Parent != nil, Usage: usageOf(t), Labels: Labels(t), Calls: []digest.Call{}, Findings: []digest.Finding{},
+		Subagent: t.Parent != nil, Usage: usageOf(t), Calls: []digest.Call{}, Findings: []digest.Finding{},
 	}
 }
 
