@@ -1,8 +1,11 @@
 package recorder
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -69,4 +72,38 @@ func TestWhatIsNoKeyIsLeftAlone(t *testing.T) {
 	r := rigAt(t, append(pointedAt(server.URL), "OPENAI_API_KEY=ollama", "SORT_KEY=customer_id", "SSH_KEY=/home/me/.ssh/id_ed25519"))
 	post(t, r.url, text, "Authorization: Bearer anything", "X-Api-Key: test")
 	r.has(map[string]string{"request": text, "response": `"call_test1 has no result"`})
+}
+
+// However a key is sent, a body that repeats it in JSON is stored without it.
+func FuzzKeysAreHidden(f *testing.F) {
+	f.Add("sk-hush-1234", "bad key: ", uint8(0))
+	f.Add("hush/12+34==", `"\`, uint8(1))
+	f.Add("hush&<1234>é", "sk-***", uint8(2))
+	f.Add(`hush"12\34`, "[key]", uint8(3))
+	f.Fuzz(func(t *testing.T, key, around string, way uint8) {
+		header, target := http.Header{}, &url.URL{}
+		switch way % 4 {
+		case 0:
+			header.Set("Authorization", "Bearer "+key)
+		case 1:
+			header.Set("X-Api-Key", key)
+		case 2:
+			target.RawQuery = "key=" + url.QueryEscape(key)
+		case 3:
+			target.User = url.UserPassword("me", key)
+		}
+		own := append(headerKeys(header), urlKeys(target)...)
+		body, _ := json.Marshal(around + key + around) // A string always can be.
+		for _, hide := range []func(string, []string) string{new(keyring).hide, new(keyring).hideInError} {
+			stored := embed(hide(string(body), own))
+			var text string
+			if err := json.Unmarshal([]byte(stored), &text); err != nil {
+				t.Fatalf("%v: %s", err, stored)
+			}
+			isKey := !isPlaceholder(key) && !strings.ContainsFunc(key, func(c rune) bool { return c <= ' ' || c > '~' })
+			if isKey && slices.ContainsFunc(strings.Split(text, hidden), func(part string) bool { return strings.Contains(part, key) }) {
+				t.Errorf("%q is in %s", key, stored)
+			}
+		}
+	})
 }

@@ -6,7 +6,7 @@ export const streams = process.argv.includes("streamed");
 export const question = "How warm is it in Oslo and in Cairo?";
 export const schema = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
 
-const cities = { Oslo: { celsius: 4, wait: 300 }, Cairo: { celsius: 31, wait: 20 } };
+const cities = { Oslo: { celsius: 4, wait: 300 }, Cairo: { celsius: 31, wait: 1 } };
 
 export async function weather({ city }) {
   await setTimeout(cities[city].wait);
