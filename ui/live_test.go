@@ -145,3 +145,36 @@ func TestAFileThatChangesIsNoticedAndReadAgain(t *testing.T) {
 		u.presses("R").doesNotSee(notice).searches("call_20").isOn("a longer path")
 	}
 }
+
+const recordedCall = `{"crosswire_recording":1,"kind":"exchange","time":"2026-03-14T09:00:01Z","ended":"2026-03-14T09:00:03Z","path":"/v1/chat/completions","status":200,` +
+	`"request":{"model":"m","messages":[{"role":"user","content":"Weather?"},{"role":"assistant","tool_calls":[{"id":"call_Lisbon41x7","type":"function","function":{"name":"weather","arguments":"{}"}}]},` +
+	`{"role":"tool","tool_call_id":"call_Lisbon41x7","content":"sun"}]},"response":{"choices":[{"message":{"role":"assistant","content":"Done."}}]}}`
+
+// spansOf is a line of a recording, with spans of 900 ms in one trace.
+func spansOf(callIDs ...string) string {
+	var spans []string
+	for i, id := range callIDs {
+		spans = append(spans, fmt.Sprintf(`{"traceId":"aa","spanId":"0%d","name":"execute_tool weather","startTimeUnixNano":"1773478800000000000","endTimeUnixNano":"1773478800900000000",`+
+			`"attributes":[{"key":"gen_ai.operation.name","value":{"stringValue":"execute_tool"}},{"key":"gen_ai.tool.call.id","value":{"stringValue":%q}}]}`, i, id))
+	}
+	return `{"crosswire_recording":1,"kind":"spans","otlp":{"resourceSpans":[{"scopeSpans":[{"spans":[` + strings.Join(spans, ",") + `]}]}]}}`
+}
+
+func TestSpansJoinAnOpenConversationWithoutLeavingIt(t *testing.T) {
+	u, input := watchesPipe(t, run.Job{})
+	input.says(recordedCall)
+	u.waitsFor("Latency unknown")
+	shown := u.model.Top()
+	input.says(spansOf("call_Lisbon41x7"))
+	if u.waitsFor("Latency known").sees("900 ms"); u.model.Top() != shown {
+		t.Error("the conversation was closed in between")
+	}
+}
+
+func TestSpansThatJoinInPartAreNotCountedTwiceWhileTheLogIsQuiet(t *testing.T) {
+	u, input := watchesPipe(t, run.Job{})
+	input.says(recordedCall)
+	u.waitsFor("Latency unknown")
+	input.says(spansOf("call_Lisbon41x7", "call_Bergen93k2"))
+	u.waitsFor("2 traces · 2 calls")
+}

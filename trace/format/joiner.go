@@ -126,6 +126,9 @@ func (j *Joiner) hold(h heldTrace) {
 // Pause joins what has been matched, and lets go of the traces that have waited long enough.
 func (j *Joiner) Pause() bool {
 	j.settle()
+	if j.Live && j.Mixed {
+		j.releaseRedundant()
+	}
 	due, weight := 0, j.heldWeight
 	for ; due < len(j.held); due++ {
 		h := &j.held[due]
@@ -158,6 +161,20 @@ func (j *Joiner) settle() {
 			j.Sink.Grow(t)
 		}
 	}
+}
+
+// releaseRedundant does not wait with the tool logs that open transcripts hold, or a screen would show their calls twice.
+func (j *Joiner) releaseRedundant() {
+	var redundant, others []heldTrace
+	for _, h := range j.held {
+		if j.ledger.IsRedundant(h.trace) {
+			redundant = append(redundant, h)
+		} else {
+			others = append(others, h)
+		}
+	}
+	j.held = slices.Concat(redundant, others)
+	j.release(len(redundant))
 }
 
 // release passes on the oldest traces. Tool logs leave the ledger first, as they may add turns to their transcripts.

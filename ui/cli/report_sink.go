@@ -70,5 +70,6 @@ func (s liveSink) Watches(input inputs.Input) bool           { return input.Live
 func (s liveSink) Grown(_ *run.Source, judge *analyze.Judge) { s.live.Grown(judge) }
 func (s liveSink) Superseded(name string)                    { s.live.Superseded(name) }
 func (s liveSink) Absorbed(judge *analyze.Judge)             { s.live.Absorbed(judge) }
+func (s liveSink) Settle()                                   {}
 func (s liveSink) Opened(*run.Source)                        {}
 func (s liveSink) Other(*run.Source, int, string)            {}

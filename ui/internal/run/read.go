@@ -64,6 +64,7 @@ func (in *reading[V]) Resume() {
 
 func (in *reading[V]) Pause() bool {
 	if in.watched {
+		in.watcher.Settle()
 		in.sink.Unlock()
 	}
 	in.flush()

@@ -32,6 +32,8 @@ type Watcher interface {
 	Grown(*Source, *analyze.Judge)
 	// Absorbed is given a trace that went to Grown, and has become part of others. It will not be summarised.
 	Absorbed(*analyze.Judge)
+	// Settle ends a round of the calls above, before the lock is released.
+	Settle()
 	// PutAside asks whether a quiet trace may wait on disk. If so its judge is void, and the trace comes back with another.
 	PutAside(*analyze.Judge, format.Extent) (allowed bool)
 	// Other is given each line of a watched input that is part of no trace.

@@ -51,6 +51,7 @@ func (l loader) Grown(from *run.Source, judge *analyze.Judge) {
 	if l.growing[judge] == nil {
 		e := &entry{from: from, judge: judge}
 		l.entries = append(l.entries, e)
+		l.unseen++
 		l.growing[judge] = &growth{entry: e, version: -1}
 	}
 }
@@ -68,6 +69,18 @@ func (l loader) Absorbed(judge *analyze.Judge) {
 	if g.opened {
 		l.rewritten[g.entry.from.Name] = l.epoch + 1
 	}
+}
+
+// Settle takes the absorbed traces out. If no screen can have seen them, the others keep their numbers.
+func (l loader) Settle() {
+	if l.absorbed != nil {
+		isAbsorbed := func(e *entry) bool { return l.absorbed[e] }
+		if slices.ContainsFunc(l.entries[:len(l.entries)-l.unseen], isAbsorbed) {
+			l.epoch++
+		}
+		l.entries = slices.DeleteFunc(l.entries, isAbsorbed)
+	}
+	l.absorbed, l.unseen = nil, 0
 }
 
 // ended is a trace, with what could be worked out of it without the lock.
@@ -122,11 +135,6 @@ func (l loader) Problem(p source.Problem) {
 }
 
 func (l loader) Pause(read int64) bool {
-	if l.absorbed != nil {
-		l.entries = slices.DeleteFunc(l.entries, func(e *entry) bool { return l.absorbed[e] })
-		l.absorbed = nil
-		l.epoch++
-	}
 	l.progress.Read += read
 	l.version++
 	select {

@@ -29,7 +29,8 @@ type Session struct {
 
 	entries  []*entry
 	growing  map[*analyze.Judge]*growth
-	absorbed map[*entry]bool         // to be taken out of entries at the next pause
+	absorbed map[*entry]bool         // to be taken out of entries before the lock is released
+	unseen   int                     // how many entries have begun since the lock was taken
 	aside    map[*trace.Trace]*entry // the open traces that wait on disk
 	profiles profiles
 	labels   labelCodes

@@ -16,6 +16,8 @@ type liveLog struct {
 	isLive  bool
 	awaited []awaited // by deadline
 	restAt  time.Time
+	// restsAgain gives a sink that holds back what the first rest ended a later pause, at which to let it go.
+	restsAgain bool
 }
 
 // awaited is a call of a live log, and when its result is overdue.
@@ -79,6 +81,9 @@ func (r *reader) passTime(now time.Time) {
 	}
 	if !l.restAt.IsZero() && !l.restAt.After(now) {
 		l.restAt = time.Time{}
+		if l.restsAgain {
+			l.restAt, l.restsAgain = now.Add(restAfter), false
+		}
 		r.rest()
 	}
 }

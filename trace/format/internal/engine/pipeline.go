@@ -85,7 +85,7 @@ func (r *reader) advance(b *block) {
 	r.stamped = nil
 	r.record = &source.Record{Offset: r.position} // The block is about to be reused.
 	if r.live.isLive {
-		r.live.restAt = time.Now().Add(restAfter)
+		r.live.restAt, r.live.restsAgain = time.Now().Add(restAfter), true
 		r.passTime(time.Now())
 	}
 	r.reportGrowth()

@@ -32,18 +32,37 @@ func (s *side) hasMessages() bool {
 	return slices.ContainsFunc(s.Turns, func(turn *trace.Turn) bool { return !turn.Text.IsEmpty() })
 }
 
+// IsRedundant reports a tool log whose calls and messages are all in transcripts that are still open.
+func (l *Ledger) IsRedundant(t *trace.Trace) bool {
+	s := l.sides[t]
+	if s == nil || !s.isLog {
+		return false
+	}
+	mayWait := func(call *trace.Call) bool { return s.links[call] == nil || s.links[call].said.Ended }
+	if slices.ContainsFunc(s.Calls, mayWait) {
+		return false
+	}
+	last := s.Calls[len(s.Calls)-1]
+	return !s.hasMessages() || len(s.missingFrom(s.links[last].said.side)) == 0
+}
+
+// missingFrom lists the tool log's turns whose text a transcript lacks.
+func (s *side) missingFrom(transcript *side) []*trace.Turn {
+	said := map[string]bool{}
+	for _, turn := range transcript.Turns {
+		said[strings.TrimSpace(transcript.Text(turn.Text))] = true
+	}
+	return slices.DeleteFunc(slices.Clone(s.Turns), func(turn *trace.Turn) bool {
+		return turn.Text.IsEmpty() || said[strings.TrimSpace(s.Text(turn.Text))]
+	})
+}
+
 // handOverMessages reports whether the transcript has all that the tool log says. It gives it the
 // turns after the last call, as a request that holds the results was sent before their answer came.
 func (s *side) handOverMessages() bool {
 	last := s.Calls[len(s.Calls)-1]
 	transcript := s.links[last].said.side
-	said := map[string]bool{}
-	for _, turn := range transcript.Turns {
-		said[strings.TrimSpace(transcript.Text(turn.Text))] = true
-	}
-	missing := slices.DeleteFunc(slices.Clone(s.Turns), func(turn *trace.Turn) bool {
-		return turn.Text.IsEmpty() || said[strings.TrimSpace(s.Text(turn.Text))]
-	})
+	missing := s.missingFrom(transcript)
 	if len(missing) == 0 {
 		return true
 	}
