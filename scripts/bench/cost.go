@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -18,12 +19,14 @@ type cost struct {
 	megabytes int64 // resident, at the peak
 }
 
-// costOf runs a command to its end. Exit code 1 is for findings.
+// costOf runs a command to its end.
 func costOf(command *exec.Cmd) cost {
 	command.Stderr = os.Stderr
 	forgetOwnPeak()
 	began := time.Now()
-	if err := command.Run(); err != nil && command.ProcessState.ExitCode() != 1 {
+	err := command.Run()
+	hasFindings := slices.Contains(command.Args, "check") && command.ProcessState.ExitCode() == 1
+	if err != nil && !hasFindings {
 		log.Fatalf("%s: %v", command.Path, err)
 	}
 	return cost{time.Since(began).Seconds(), peakMegabytes(command.ProcessState)}

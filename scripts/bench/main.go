@@ -2,7 +2,7 @@
 
 // Bench measures the crosswire binary on generated logs, and prints the tables of docs/performance.md.
 //
-//	go run ./scripts/bench [FLAGS] [speed] [memory] [screen] [live] [scale]
+//	go run ./scripts/bench [FLAGS] [speed] [screen] [live] [scale]
 package main
 
 import (
@@ -21,19 +21,21 @@ type bench struct {
 	size              int64 // of each large log
 	runs              int
 	corpus, only      string
+	release           string // the binary of an earlier release
 }
 
 var parts = map[string]func(*bench){
-	"speed": (*bench).speed, "memory": (*bench).memory, "screen": (*bench).screen, "live": (*bench).live, "scale": (*bench).scale,
+	"speed": (*bench).speed, "screen": (*bench).screen, "live": (*bench).live, "scale": (*bench).scale,
 }
 
 func main() {
 	log.SetFlags(0)
 	var b bench
 	flag.StringVar(&b.directory, "dir", filepath.Join(os.TempDir(), "crosswire-bench"), "where the logs are made, and kept for the next run")
-	flag.Int64Var(&b.size, "mb", 1000, "the size of each large log")
+	flag.Int64Var(&b.size, "mb", 100, "the size of each large log")
 	flag.IntVar(&b.runs, "runs", 3, "how often each command is run; the fastest counts")
 	flag.StringVar(&b.corpus, "corpus", "", "a file of OpenAI conversations, one to a line, to repeat as a further log")
+	flag.StringVar(&b.release, "release", "", "the binary of an earlier release, to time as a further peer")
 	flag.StringVar(&b.only, "only", "", "run only the logs whose name holds this")
 	flag.Parse()
 	b.size, b.binary = b.size*1e6, filepath.Join(b.directory, "crosswire")
@@ -46,7 +48,7 @@ func main() {
 	}
 	for _, name := range names {
 		if parts[name] == nil {
-			log.Fatalf("%q is not speed, memory, screen, live or scale", name)
+			log.Fatalf("%q is not speed, screen, live or scale", name)
 		}
 		parts[name](&b)
 	}

@@ -28,7 +28,7 @@ func (b *bench) scale() {
 		e.save(whole)
 		extreme{e.name, max(2, e.calls/10), e.answerBytes / 10, e.image / 10}.save(tenth)
 		fmt.Printf("| %s |", e.name)
-		for _, c := range b.race([]string{b.binary, "check", whole}, []string{b.binary, "check", tenth}, []string{"jq", chatIDs, whole}) {
+		for _, c := range b.race([]string{b.binary, "check", whole}, []string{b.binary, "check", tenth}, []string{"jq", ofChats.jq, whole}) {
 			fmt.Printf(" %.0f ms, %d MB |", 1000*c.seconds, c.megabytes)
 		}
 		fmt.Println()

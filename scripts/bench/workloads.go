@@ -12,9 +12,10 @@ import (
 	"github.com/crosswire-tui/crosswire/internal/generate"
 )
 
-// workload is a log, and the jq program that lists its call IDs.
+// workload is a log, and what people would write to look at its calls.
 type workload struct {
-	name, callIDs string
+	name string
+	queries
 	// files is how many files the log has, each of one piece. Zero is one large file.
 	files int
 	// pieces is how many that file has. Zero is as many as fill it.
@@ -22,16 +23,13 @@ type workload struct {
 	piece  func(g *generate.Generator, out []byte) []byte
 }
 
-const (
-	chatIDs    = ".messages[].tool_calls[]?.id"
-	sessionIDs = `.message.content[]? | select(.type == "tool_use") | .id`
-	eventIDs   = "select(.tool) | .tool_call_id"
-)
-
 func conversation(g *generate.Generator, out []byte) []byte {
 	return g.Conversation(out, generate.Healthy)
 }
 func interleaved(g *generate.Generator, out []byte) []byte { return g.Events(out, 50, "") }
+
+func busyEvents(g *generate.Generator, out []byte) []byte   { return g.ServiceEvents(out, 10_000) }
+func busyRequests(g *generate.Generator, out []byte) []byte { return g.ServiceRequests(out, 2_000) }
 
 func session(steps int) func(*generate.Generator, []byte) []byte {
 	return func(g *generate.Generator, out []byte) []byte { return g.Session(out, steps) }
@@ -40,16 +38,18 @@ func session(steps int) func(*generate.Generator, []byte) []byte {
 // workloads are the usual logs and any more, as far as -only allows.
 func (b *bench) workloads(more ...workload) []workload {
 	list := []workload{
-		{name: "coding sessions", callIDs: sessionIDs, piece: session(200)},
-		{name: "fan-out conversations", callIDs: chatIDs, piece: conversation},
-		{name: "interleaved events", callIDs: eventIDs, piece: interleaved},
-		{name: "10,000 session files", callIDs: sessionIDs, files: 10_000, piece: session(3)},
-		{name: "10,000 fan-out files", callIDs: chatIDs, files: 10_000, piece: conversation},
+		{name: "coding sessions", queries: ofSessions, piece: session(200)},
+		{name: "fan-out conversations", queries: ofChats, piece: conversation},
+		{name: "interleaved events", queries: ofEvents, piece: interleaved},
+		{name: "busy events", queries: ofEvents, piece: busyEvents},
+		{name: "busy requests", queries: ofRequests, piece: busyRequests},
+		{name: "10,000 session files", queries: ofSessions, files: 10_000, piece: session(3)},
+		{name: "10,000 fan-out files", queries: ofChats, files: 10_000, piece: conversation},
 	}
 	if b.corpus != "" {
 		text, err := os.ReadFile(b.corpus)
 		must(err)
-		list = append(list, workload{name: "recorded corpus", callIDs: chatIDs, piece: func(_ *generate.Generator, out []byte) []byte { return append(out, text...) }})
+		list = append(list, workload{name: "recorded corpus", queries: ofChats, piece: func(_ *generate.Generator, out []byte) []byte { return append(out, text...) }})
 	}
 	return slices.DeleteFunc(append(list, more...), func(w workload) bool { return !strings.Contains(w.name, b.only) })
 }
