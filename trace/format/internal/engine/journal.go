@@ -107,11 +107,23 @@ func (c *Config) journalOf(record tape.Value) *Journal {
 		return nil
 	}
 	for _, j := range c.Journals {
-		if j.Claims(record) && (j.NeedsHeader == nil || !j.NeedsHeader(record)) {
+		if j.isToldBy(record) {
 			return j
 		}
 	}
 	return nil
+}
+
+// journalAfter is journalOf, and saves the search where a log goes on as it did.
+func (c *Config) journalAfter(last *Journal, record tape.Value) *Journal {
+	if last != nil && !last.Fallback && last.isToldBy(record) {
+		return last
+	}
+	return c.journalOf(record)
+}
+
+func (j *Journal) isToldBy(record tape.Value) bool {
+	return j.Claims(record) && (j.NeedsHeader == nil || !j.NeedsHeader(record))
 }
 
 func (r *reader) readJournalRecord(v tape.Value) bool {

@@ -150,6 +150,7 @@ func (r *reader) prepareInParallel(scanned iter.Seq[*block], yield func(*block) 
 // prepare parses a block's records, and finishes those that are whole traces. It touches no state of the reader.
 func (r *reader) prepare(b *block) *block {
 	var parsed []source.Record
+	var last *Journal
 	used := 0
 	for _, scanned := range b.scanned {
 		if used == len(b.docs) {
@@ -158,7 +159,8 @@ func (r *reader) prepare(b *block) *block {
 		parsed = scanned.Parse(parsed[:0], b.docs[used])
 		needsDoc := false
 		for i := range parsed {
-			s := step{record: parsed[i], journal: r.config.journalOf(parsed[i].Value)}
+			last = r.config.journalAfter(last, parsed[i].Value)
+			s := step{record: parsed[i], journal: last}
 			s.stamp()
 			if s.journal == nil {
 				s.whole = r.prepareWhole(&parsed[i])
