@@ -38,6 +38,7 @@ func proxyUnlessLocal(choose proxyChooser) proxyChooser {
 // forward reads a request before it passes it on, so that it is recorded whole however early the upstream fails.
 func (r *Recorder) forward(w http.ResponseWriter, request *http.Request, target *url.URL) {
 	e := r.begin(request, target)
+	defer r.count(e)
 	defer e.breakOff(io.ErrUnexpectedEOF) // The proxy panics when the client has gone.
 	body, err := readBody(request.Body, request.ContentLength)
 	ctx := e.take(body)

@@ -36,6 +36,8 @@ type Recorder struct {
 	cancel      context.CancelCauseFunc
 	serving     sync.RWMutex // each request holds it for reading
 	refused     atomic.Int64
+	counting    sync.Mutex
+	tally       Tally
 }
 
 // Start listens, and writes the recording to out. A failure to write is told to complain, and breaks no request.

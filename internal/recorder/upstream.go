@@ -17,11 +17,18 @@ type Upstream struct {
 	isDefault bool // the user gave no URL
 }
 
-const anthropicURL = "https://api.anthropic.com"
+const (
+	openAIURL    = "https://api.openai.com/v1"
+	anthropicURL = "https://api.anthropic.com"
+
+	openAIVariable = "OPENAI_BASE_URL"
+	// olderOpenAIVariable is read by LangChain, and by LiteLLM unless the newer one is set.
+	olderOpenAIVariable = "OPENAI_API_BASE"
+)
 
 // defaults are the variables that the providers' SDKs read, and where those go without them.
 var defaults = []Variable{
-	{"OPENAI_BASE_URL", "https://api.openai.com/v1"},
+	{openAIVariable, openAIURL},
 	{"ANTHROPIC_BASE_URL", anthropicURL},
 	{"GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com"},
 }
@@ -36,6 +43,9 @@ func Upstreams(environment Environment, added []string) ([]Upstream, error) {
 	for _, usual := range defaults {
 		given[usual.Name] = environment.Get(usual.Name) != ""
 		chosen = append(chosen, Variable{usual.Name, cmp.Or(environment.Get(usual.Name), usual.Value)})
+	}
+	if environment.Get(olderOpenAIVariable) != "" {
+		added = append([]string{olderOpenAIVariable}, added...)
 	}
 	for _, text := range added {
 		name, value, _ := strings.Cut(text, "=")
@@ -57,15 +67,31 @@ func Upstreams(environment Environment, added []string) ([]Upstream, error) {
 		}
 		upstreams = append(upstreams, Upstream{v.Name, base, !given[v.Name]})
 	}
+	// The default would send what was meant for the older variable's server, and its key, to OpenAI.
+	if slices.ContainsFunc(upstreams, func(u Upstream) bool { return u.variable == olderOpenAIVariable && !u.isAt(openAIURL) }) {
+		upstreams = slices.DeleteFunc(upstreams, Upstream.isOpenAIByDefault)
+	}
 	return upstreams, nil
 }
+
+func (u Upstream) isAt(address string) bool {
+	return strings.TrimSuffix(u.base.String(), "/") == strings.TrimSuffix(address, "/")
+}
+
+func (u Upstream) isOpenAIByDefault() bool { return u.isDefault && u.variable == openAIVariable }
 
 // CheckDotenv refuses a .env file whose URL would give way to the recorder's: the key that goes with it would reach another provider.
 func CheckDotenv(text string, upstreams []Upstream) error {
 	for _, u := range upstreams {
-		setting := regexp.MustCompile(`(?m)^\s*(?:export\s+)?` + u.variable + `[ \t]*=[ \t]*["']?([^\s"'#]+)`).FindStringSubmatch(text)
-		if u.isDefault && setting != nil && strings.TrimSuffix(setting[1], "/") != u.base.String() {
-			return fmt.Errorf("the recorder's %[1]s would hide the one in this file: add --upstream %[1]s=URL", u.variable)
+		names := u.variable
+		if u.isOpenAIByDefault() {
+			names += "|" + olderOpenAIVariable
+		}
+		settings := regexp.MustCompile(`(?m)^\s*(?:export\s+)?(` + names + `)[ \t]*=[ \t]*["']?([^\s"'#]+)`)
+		for _, setting := range settings.FindAllStringSubmatch(text, -1) {
+			if u.isDefault && !u.isAt(setting[2]) {
+				return fmt.Errorf("the recorder's %s would hide the URL in this file: add --upstream %s=URL", u.variable, setting[1])
+			}
 		}
 	}
 	return nil
@@ -77,7 +103,7 @@ func (u Upstream) route() string { return u.variable }
 // target is where a request goes, given its escaped path below the route.
 func (u Upstream) target(path, query string) *url.URL {
 	// Vercel's provider adds /v1 only to a URL that it knows for Anthropic's own.
-	if path == "/messages" && strings.TrimSuffix(u.base.String(), "/") == anthropicURL {
+	if path == "/messages" && u.isAt(anthropicURL) {
 		path = "/v1" + path
 	}
 	target := *u.base

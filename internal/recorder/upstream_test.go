@@ -36,6 +36,25 @@ func TestWhereARequestGoes(t *testing.T) {
 	}
 }
 
+func TestTheOlderOpenAIVariableIsNotOverruled(t *testing.T) {
+	for set, want := range map[string]string{
+		"OPENAI_API_BASE=http://a.test":                               "OPENAI_API_BASE=a.test",
+		"OPENAI_API_BASE=http://a.test OPENAI_BASE_URL=http://b.test": "OPENAI_BASE_URL=b.test OPENAI_API_BASE=a.test",
+		"OPENAI_API_BASE=https://api.openai.com/v1/":                  "OPENAI_BASE_URL=api.openai.com OPENAI_API_BASE=api.openai.com",
+	} {
+		upstreams, err := Upstreams(strings.Fields(set), nil)
+		var got []string
+		for _, u := range upstreams {
+			if strings.HasPrefix(u.variable, "OPENAI") {
+				got = append(got, u.variable+"="+u.base.Host)
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %s, %v", set, got, err)
+		}
+	}
+}
+
 func TestABadUpstreamIsRefusedUnquoted(t *testing.T) {
 	for _, c := range []struct{ set, added, want string }{
 		{"OPENAI_BASE_URL=a.test:80/hush", "", "OPENAI_BASE_URL is not a URL"},
@@ -59,6 +78,8 @@ func TestAURLInDotenvIsNotLost(t *testing.T) {
 		{"A=1\n" + own, "", "", true},
 		{`export ANTHROPIC_BASE_URL = "http://a.test"`, own, "", true},
 		{own, own, "", false},
+		{"OPENAI_API_BASE=http://a.test", "", "", true},
+		{"OPENAI_API_BASE=http://a.test", "", "OPENAI_API_BASE=http://a.test", false},
 		{own, "", "OPENAI_BASE_URL=https://api.openai.com/v1", false},
 		{"# " + own + "\nMY_" + own + "\nOPENAI_BASE_URL=\nA=1", "", "", false},
 		{"OPENAI_BASE_URL=https://api.openai.com/v1/", "", "", false},

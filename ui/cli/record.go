@@ -148,13 +148,19 @@ func (f *recordFlags) conclude(r recording, failure error) error {
 			_ = os.Remove(r.file.Name()) // At worst one line is left among the temporary files.
 		}
 		if failure == nil {
-			r.explainSilence()
+			r.explainSilence("nothing")
 		}
 		return cmp.Or(failure, error(incomplete))
 	}
 	_ = exitCodeOf(failure) // It is told of, and what was recorded is still judged.
 	style := report.Style{Colour: isTerminal(os.Stderr) && outputStyle().Colour}
 	verdict := exitCodeOf(f.check.run([]string{r.file.Name()}, os.Stderr, style))
+	switch tally := r.Tally(); {
+	case tally.Failed > 0:
+		complain(fmt.Sprintf("%d of %s failed; the last was %s", tally.Failed, plain.Count(tally.Requests, "request"), tally.LastFailure))
+	case tally.Requests == 0 && verdict == incomplete:
+		r.explainSilence("no request to a model")
+	}
 	if f.save == "" {
 		complain("the recording is in " + r.file.Name())
 	}
@@ -164,12 +170,12 @@ func (f *recordFlags) conclude(r recording, failure error) error {
 	return verdict
 }
 
-func (r recording) explainSilence() {
+func (r recording) explainSilence(lacking string) {
 	var names []string
 	for _, v := range r.URLs() {
 		names = append(names, v.Name)
 	}
-	complain("nothing was recorded, with " + plain.List(names) + " set. The likely reasons:")
+	complain(lacking + " was recorded, with " + plain.List(names) + " set. The likely reasons:")
 	reasons := []string{
 		"The agent ended before it called a model.",
 		"Its code or its settings give a base URL of their own.",

@@ -39,7 +39,11 @@ type recorded struct {
 // record points every usual variable at a stand-in, and gives the command no other setting of the user's.
 func record(t *testing.T, script string, flags ...string) *recorded {
 	t.Parallel()
-	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if request.URL.Path == "/locked" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
 		fmt.Fprint(w, `{"object":"chat.completion","choices":[{"message":{"role":"assistant","content":"Yes."}}]}`)
 	}))
 	t.Cleanup(model.Close)
@@ -131,6 +135,8 @@ func TestRecordExitCodes(t *testing.T) {
 		"a signal":       {"ask dropped; kill $$", "", "signal: terminated", "[missing-result]"},
 		"nothing":        {"true", "--upstream MY_URL=http://127.0.0.1:1", "exit status 2", "GOOGLE_GEMINI_BASE_URL, MY_URL and OTEL_EXPORTER_OTLP_ENDPOINT set"},
 		"nothing, badly": {"exit 7", "", "exit status 7", "nothing was recorded"},
+		"idle spans":     {`echo '{"resourceSpans":[]}' >spans; post-file "$OTEL_EXPORTER_OTLP_ENDPOINT/v1/traces" spans`, "", "exit status 2", "no request to a model was recorded, with OPENAI_BASE_URL"},
+		"a refusal":      {`ask answered; post-file "$OPENAI_BASE_URL/locked" answered`, "", "exit status 0", "1 of 2 requests failed; the last was POST /locked: 401 Unauthorized"},
 		"a lost path":    {`post-file "${OPENAI_BASE_URL%/*/*}/v1" answered`, "", "exit status 2", "refused 1 request"},
 		"a taken name":   {"exit 7", "--save answered", "exit status 2", "answered exists"},
 		"a device":       {"exit 7", "--save /dev/null", "exit status 2", "can be read back"},
