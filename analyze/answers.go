@@ -52,7 +52,7 @@ func (a *answers) findings(t *trace.Trace, turn *trace.Turn, sourced bool) (foun
 		if text == "" {
 			text = t.Text(turn.Text)
 		}
-		f := Finding{Place: turn.Place, Call: fault.Call, SourceCall: fault.Source, Pattern: mixupPatterns[fault.Mixup], Reason: Reason(fault.Reason)}
+		f := Finding{Place: turn.Place, Call: fault.Call, SourceCall: fault.Source, Pattern: mixupPatterns[fault.Mixup], Reason: new(Reason(fault.Reason))}
 		if result := fault.Call.Result; result != nil && result.Completed <= turn.ResultsBefore {
 			f.Result = result
 		}

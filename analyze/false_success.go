@@ -24,7 +24,7 @@ const (
 func checkSuccess(p *pass, turn *trace.Turn) {
 	t := p.trace
 	for _, claim := range p.answers.tracer.FalseSuccesses(turn) {
-		f := Finding{Place: turn.Place, Call: claim.Call, Pattern: neverCalled, Reason: Reason(claim.Reason)}
+		f := Finding{Place: turn.Place, Call: claim.Call, Pattern: neverCalled, Reason: new(Reason(claim.Reason))}
 		f.Sentence = &Sentence{Quote: quote(t.Text(turn.Text), claim.Sentence)}
 		switch {
 		case f.Call == nil && (t.Gaps != nil || t.Promises.ToolLog), f.Call != nil && resultMayBeInGap(t, f.Call):

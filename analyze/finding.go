@@ -38,8 +38,8 @@ type Finding struct {
 	// Sentence is the wrong part of an answer, or nil.
 	Sentence *Sentence
 
-	// Reason is the row of attribution's tables that decided the finding. It is zero for other rules.
-	Reason Reason
+	// Reason is the row of attribution's tables that decided the finding. It is nil for other rules.
+	Reason *Reason
 
 	// FollowsFrom is the call whose missing result led to this finding of another rule, or nil.
 	FollowsFrom *trace.Call

@@ -23,7 +23,7 @@ func checkIdentifiers(p *pass, turn *trace.Turn) {
 	t := p.trace
 	for _, graft := range p.answers.tracer.Grafts(turn) {
 		call := graft.Call
-		p.report(Finding{Pattern: siblingsIdentifier, Place: call.Place, Call: call, SourceCall: graft.Source, Reason: Reason(graft.Reason)}, func() Explanation {
+		p.report(Finding{Pattern: siblingsIdentifier, Place: call.Place, Call: call, SourceCall: graft.Source, Reason: new(Reason(graft.Reason))}, func() Explanation {
 			return Explanation{
 				Message: fmt.Sprintf(`Call %d (%s) is about "%s", but its %s "%s" comes from %s.`,
 					call.Issued, plain.Excerpt(call.Tool, nameLength), plain.Excerpt(graft.Name, nameLength),

@@ -24,7 +24,7 @@ func checkPayloads(p *pass, turn *trace.Turn) {
 	t := p.trace
 	for _, swap := range p.answers.tracer.Swaps(turn) {
 		result := swap.Call.Result
-		f := Finding{Pattern: mixupPatterns[swap.Mixup], Place: result.Place, Call: swap.Call, Result: result, SourceCall: swap.Source, Reason: Reason(swap.Reason)}
+		f := Finding{Pattern: mixupPatterns[swap.Mixup], Place: result.Place, Call: swap.Call, Result: result, SourceCall: swap.Source, Reason: new(Reason(swap.Reason))}
 		p.report(f, func() Explanation {
 			e := Explanation{
 				Message: fmt.Sprintf(`The result of %s answers %s: it says "%s".`,

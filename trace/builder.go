@@ -23,6 +23,7 @@ type Builder struct {
 	turnSlab    slab[Turn]
 	callSlab    slab[Call]
 	resultSlab  slab[Result]
+	idSlab      textSlab
 	// Borrow says that the strings of events are views of memory that the store holds anyway, and need no copy.
 	Borrow   bool
 	arrival  func() Time
@@ -105,13 +106,17 @@ func (b *Builder) Call(e CallEvent) *Call {
 		turn.Passed = false
 		b.unpassed = append(b.unpassed, turn)
 	}
+	moves := isAboutToMove(t.Calls)
 	t.Calls, turn.Calls = grown(t.Calls, 4, call), append(turn.Calls, call)
+	if moves {
+		t.shareLists()
+	}
 	if e.ModelID != "" {
 		put(&t.modelIDs, call, b.keep(e.ModelID))
 	}
 	b.creditModel()
 	b.observeCall(call)
-	b.register(call, b.keep(e.ID))
+	b.register(call, b.keepID(e.ID))
 	b.touch(turn)
 	return call
 }
@@ -153,6 +158,14 @@ func (b *Builder) keep(text string) string {
 		return text
 	}
 	return strings.Clone(text)
+}
+
+// keepID saves a long trace an allocation for each call, and what the allocator would round that up by.
+func (b *Builder) keepID(id string) string {
+	if b.Borrow || len(b.trace.Calls) < longTrace {
+		return b.keep(id)
+	}
+	return b.idSlab.clone(id)
 }
 
 func put[K comparable, V any](table *map[K]V, key K, value V) {
@@ -210,7 +223,7 @@ func (b *Builder) Amend(call *Call, arguments Span) {
 func (b *Builder) Clock(call *Call, start, end Time) {
 	b.trace.Promises.Times = true
 	if result := call.Result; result != nil && end >= start {
-		result.Time, result.duration, result.AtMost = end, time.Duration(end-start), false
+		result.Time, result.duration, result.AtMost = end, state(time.Duration(end-start)), false
 	}
 	b.Start(call, start)
 }
@@ -218,7 +231,7 @@ func (b *Builder) Clock(call *Call, start, end Time) {
 // Bound gives an upper bound to the latency of a result that has none.
 func (b *Builder) Bound(result *Result, atMost time.Duration) {
 	if _, known := result.Latency(); !known && result.Call != nil {
-		result.duration, result.AtMost = atMost, true
+		result.duration, result.AtMost = state(atMost), true
 		b.touch(result.Call.Turn)
 	}
 }

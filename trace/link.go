@@ -90,7 +90,7 @@ func (t *Trace) linkResults() {
 
 func (t *Trace) linkResult(result *Result, namesakes []*Call, turn *Turn) {
 	t.Results = append(t.Results, result)
-	result.Completed, result.Status, result.duration = int32(len(t.Results)), max(result.Status, OK), -1
+	result.Completed, result.Status, result.duration = int32(len(t.Results)), max(result.Status, OK), stated{}
 	if result.Call == nil && result.Pairing < Orphan && namesakes != nil {
 		open := slices.IndexFunc(namesakes, func(call *Call) bool { return call.Result == nil })
 		result.Call = namesakes[max(open, 0)]

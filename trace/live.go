@@ -19,10 +19,10 @@ func (b *Builder) observeResult(call *Call, result *Result) {
 	// Records that come closer together than this may have been waiting in a pipe.
 	const resolution = 10 * time.Millisecond
 	switch waited := time.Duration(b.arrival() - call.Time); {
-	case result.duration >= 0 && call.Result == nil:
+	case result.duration.isKnown() && call.Result == nil:
 		call.Traits &^= Observed
-	case result.duration < 0 && waited >= resolution:
-		result.duration = waited
+	case !result.duration.isKnown() && waited >= resolution:
+		result.duration = state(waited)
 	}
 }
 

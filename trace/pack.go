@@ -143,7 +143,9 @@ func (p packer) result(result *Result) {
 		p.Text(&result.ID)
 	}
 	pack.Int(p.Coder, &result.Time)
-	p.fromMinusOne((*int64)(&result.duration))
+	duration := result.duration.word()
+	pack.Int(p.Coder, &duration)
+	result.duration = statedOf(duration)
 	p.place(&result.Place)
 	p.span(&result.Payload)
 	pack.Int(p.Coder, &result.Completed)
@@ -216,9 +218,11 @@ func (p packer) fromMinusOne(number *int64) {
 }
 
 func (p packer) span(s *Span) {
-	pack.Int(p.Coder, &s.low)
-	pack.Int(p.Coder, &s.high)
-	pack.Int(p.Coder, &s.length)
+	kind, offset, length := s.kind(), s.offset(), s.Size()
+	pack.Int(p.Coder, &kind)
+	pack.Int(p.Coder, &offset)
+	pack.Int(p.Coder, &length)
+	*s = newSpan(kind, offset, length)
 }
 
 func (p packer) toTurn(to **Turn) {

@@ -57,11 +57,11 @@ func (b *Builder) Result(e ResultEvent) *Result {
 	t := b.trace
 	result := b.resultSlab.new()
 	*result = Result{
-		Time: e.Time, duration: -1, Place: e.Place, Payload: e.Payload,
+		Time: e.Time, Place: e.Place, Payload: e.Payload,
 		Status: cmp.Or(e.Status, OK), NumericID: e.NumericID,
 	}
 	if e.HasDuration {
-		result.duration = e.Duration
+		result.duration = state(e.Duration)
 	}
 	if !e.Echo.IsEmpty() {
 		put(&t.echoes, result, e.Echo)
@@ -79,8 +79,12 @@ func (b *Builder) Result(e ResultEvent) *Result {
 	} else {
 		b.keepStray(result)
 	}
+	moves := isAboutToMove(t.Results)
 	t.Results = grown(t.Results, 4, result)
 	result.Completed = int32(len(t.Results))
+	if moves {
+		t.shareLists()
+	}
 	return result
 }
 
@@ -193,8 +197,8 @@ func (b *Builder) attach(call *Call, result *Result) {
 	if call.Result == nil {
 		call.Result = result
 	}
-	if result.duration >= 0 && (result.Time == 0 || call.Has(Observed)) && call.Time != 0 {
-		result.Time = call.Time + Time(result.duration)
+	if result.duration.isKnown() && (result.Time == 0 || call.Has(Observed)) && call.Time != 0 {
+		result.Time = call.Time + Time(result.duration.value())
 	}
 	if n := len(call.Turn.Results); n > 0 && b.wereWrittenTogether(call.Turn.Results[n-1], result) {
 		call.Turn.Results[n-1].AtMost, result.AtMost = true, true
@@ -206,7 +210,7 @@ func (b *Builder) attach(call *Call, result *Result) {
 // wereWrittenTogether spots two results of a batch whose time is when the slower one finished.
 func (b *Builder) wereWrittenTogether(first, second *Result) bool {
 	const moment = 2 * time.Millisecond
-	if first.duration >= 0 || second.duration >= 0 || first.Call == second.Call {
+	if first.duration.isKnown() || second.duration.isKnown() || first.Call == second.Call {
 		return false
 	}
 	latency, known := second.Latency()
@@ -238,7 +242,7 @@ func (b *Builder) adoptStray(call *Call) {
 	}
 	delete(b.strays, call.key())
 	result := found.result
-	found.turn.Results = slices.DeleteFunc(found.turn.Results, func(r *Result) bool { return r == result })
+	found.turn.Results = slices.DeleteFunc(slices.Clone(found.turn.Results), func(r *Result) bool { return r == result })
 	b.touch(found.turn)
 	result.Pairing = ByID
 	if b.trace.Promises.Adjacent {

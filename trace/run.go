@@ -90,7 +90,7 @@ func (b *Builder) join(m Match) {
 	}
 	result.Time = cmp.Or(returned.Time, result.Time)
 	if latency, known := returned.Latency(); known {
-		result.duration, result.AtMost = latency, returned.AtMost
+		result.duration, result.AtMost = state(latency), returned.AtMost
 	}
 	// Many transcripts cannot tell failure. Another payload, though, may be another call's.
 	if result.Status == OK && returned.Status != OK && t.Text(result.Payload) == m.Log.Text(returned.Payload) {

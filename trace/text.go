@@ -45,51 +45,6 @@ func (t *Trace) SourceOf(place Place) string {
 // NoMessage is the Message of a Place outside any message list.
 const NoMessage = -1
 
-// Span refers to a text of one trace. The zero Span is the empty text.
-type Span struct {
-	// A trace may hold millions of spans, so the kind shares a word with the offset's high bits.
-	low, high, length uint32
-}
-
-type spanKind uint8
-
-const (
-	logged spanKind = iota // bytes of the log, as they are
-	quoted                 // the inside of a JSON string in the log
-	held                   // an entry of texts.held
-	joined                 // an entry of texts.joined
-)
-
-func newSpan(kind spanKind, offset int64, length int) Span {
-	return Span{uint32(offset), uint32(offset>>32)<<8 | uint32(kind), uint32(length)}
-}
-
-// RawSpan refers to bytes of the log.
-func RawSpan(offset int64, length int) Span { return newSpan(logged, offset, length) }
-
-// StringSpan refers to the content of the JSON string whose quotes the given bytes include.
-func StringSpan(offset int64, length int) Span { return newSpan(quoted, offset+1, length-2) }
-
-func (s Span) kind() spanKind { return spanKind(s.high) }
-func (s Span) offset() int64  { return int64(s.high>>8)<<32 | int64(s.low) }
-
-// Escaped refers to the text as the log spells it, with the escapes of a JSON string left in. That is quicker to read.
-func (s Span) Escaped() Span {
-	if s.kind() == quoted {
-		return newSpan(logged, s.offset(), s.Size())
-	}
-	return s
-}
-
-// Bounds is where a Place's Record stands in the log, once that is decompressed and in UTF-8.
-func (s Span) Bounds() (offset int64, length int) { return s.offset(), s.Size() }
-
-// IsEmpty reports whether the text is empty.
-func (s Span) IsEmpty() bool { return s.length == 0 }
-
-// Size is the text's length in bytes before escapes are decoded.
-func (s Span) Size() int { return int(s.length) }
-
 type texts struct {
 	store  Store
 	held   []string

@@ -97,6 +97,7 @@ const (
 func (r Role) String() string { return [...]string{"user", "assistant", "system", "tool"}[r] }
 
 // Turn is one message or model response. Its calls form a batch.
+// In a very long trace its lists are parts of the trace's own, so copy a list before you sort it.
 type Turn struct {
 	Calls []*Call // in issue order
 	// Results are those of Calls, however late, and strays that came among them, in completion order.
@@ -205,7 +206,6 @@ type Result struct {
 	ID        string // the ID that it claims
 	Call      *Call  // nil for an Orphan or an Earlier result
 	Time      Time
-	duration  time.Duration // negative when the log states none
 	Place     Place
 	Payload   Span
 	Completed int32 // from 1: the result is Trace.Results[Completed-1]
@@ -214,7 +214,8 @@ type Result struct {
 	Placement Placement
 	NumericID bool // the ID is a JSON number
 	// AtMost reports that the latency is only its batch's, and so an upper bound.
-	AtMost bool
+	AtMost   bool
+	duration stated
 }
 
 // IsDuplicate reports whether the result's call already had one.
@@ -223,8 +224,8 @@ func (r *Result) IsDuplicate() bool { return r.Call != nil && r.Call.Result != r
 // Latency is the duration that the log states, or else the time since the call was issued.
 func (r *Result) Latency() (time.Duration, bool) {
 	switch {
-	case r.duration >= 0:
-		return r.duration, true
+	case r.duration.isKnown():
+		return r.duration.value(), true
 	case r.Call != nil && r.Call.Time != 0 && r.Time >= r.Call.Time && !r.Call.Has(Observed):
 		return time.Duration(r.Time - r.Call.Time), true
 	}

@@ -27,9 +27,12 @@ func Finding(t *trace.Trace, f *analyze.Finding) digest.Finding {
 	e := f.Explain()
 	d := digest.Finding{
 		Rule: f.Rule.Name, Severity: digest.Severity(f.Rule.Severity), Line: int(f.Place.Line), Message: e.Message,
-		Call: unlessEmpty(f.CallID()), Pattern: string(f.Pattern), Reason: f.Reason.Name, Why: f.Reason.Sentence, Cause: e.Cause, Fix: e.Fix,
+		Call: unlessEmpty(f.CallID()), Pattern: string(f.Pattern), Cause: e.Cause, Fix: e.Fix,
 	}
 	d.Source = OtherSource(t, f.Place)
+	if f.Reason != nil {
+		d.Reason, d.Why = f.Reason.Name, f.Reason.Sentence
+	}
 	if f.Turn != nil {
 		d.Time = clockTime(f.Turn.Time)
 	}

@@ -83,7 +83,9 @@ func (in *Inspector) Explain(f *analyze.Finding, width, height int) []styled.Lin
 	title := look.Divider(name, styled.Text(fmt.Sprintf("%d of %d", index+1, len(in.Judge.Findings())), look.Dim), width)
 	message := layout.Paragraph(nil, styled.Text(e.Message, look.Strong), width)
 	cause, fix := look.Advice(e.Cause, e.Fix, width)
-	cause = append(look.Remark("Why", f.Reason.Sentence, width), cause...)
+	if f.Reason != nil {
+		cause = append(look.Remark("Why", f.Reason.Sentence, width), cause...)
+	}
 	room := height - 1 - len(message) - len(cause) - len(fix)
 	const gaps = 3
 	if evidence := in.evidence(e.Evidence, width, true); len(evidence)+gaps <= room {

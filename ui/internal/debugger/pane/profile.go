@@ -15,6 +15,11 @@ type profiling struct {
 func (s *State) AdvanceProfile() (unfinished bool) {
 	const itemsPerFrame = 4096
 	p, t := &s.profiling, s.judge.Trace()
+	// Counting reads every call's arguments again, so a long trace of a saved log is left until it is all loaded.
+	if !t.Ended && !s.clock.Live && len(t.Turns)+len(t.Calls) > itemsPerFrame {
+		p.whole, p.next = nil, nil
+		return false
+	}
 	if p.next == nil && (p.whole == nil || p.version != t.Version()) {
 		p.next, p.version = new(profile.Profile), t.Version()
 	}
