@@ -189,3 +189,30 @@ func TestANarrowedReportKeepsUpWithALiveLog(t *testing.T) {
 	fails(3)
 	u.waitsFor("in 3 traces").sees("t3")
 }
+
+// Each run has an error of its own, and the last 40 have the outage too.
+func TestAnOutageIsFoundAmongEndlessErrors(t *testing.T) {
+	const runs = 4000
+	var log strings.Builder
+	for n := range runs {
+		name := strings.Map(func(digit rune) rune { return digit - '0' + 'k' }, fmt.Sprint(n))
+		failures := []string{"nobody is called " + name}
+		if n >= runs-40 {
+			failures = append(failures, "connection refused")
+		}
+		for i, failure := range failures {
+			fmt.Fprintf(&log, `{"session_id":"s%d","tool_call_id":"c%d","tool":"find","arguments":{"n":%[2]d}}`+"\n", n, i)
+			fmt.Fprintf(&log, `{"session_id":"s%d","tool_call_id":"c%d","status":"error","content":%q}`+"\n", n, i, failure)
+		}
+	}
+	u := opensText(t, log.String()).sees("40 find: connection refused", "rare failures of find")
+	u.presses("1", "enter").sees("only find: connection refused", "1–11 of 40", "100% of 40")
+	u.presses("esc", "3", "enter").sees("only errors of find", "of 4000")
+	profiles := 0
+	for range u.model.Session.Profiles() {
+		profiles++
+	}
+	if profiles > runs/3 {
+		t.Errorf("%d runs have %d profiles", runs, profiles)
+	}
+}

@@ -18,7 +18,7 @@ const (
 // FailureKey is the cause that a failed call belongs to.
 func FailureKey(call digest.Call) Key {
 	const length = 72
-	return Key{FailingTool, call.Tool, plain.Excerpt(masked(cmp.Or(call.Error, string(call.Status))), length)}
+	return Key{FailingTool, call.Tool, strings.Clone(plain.Excerpt(masked(cmp.Or(call.Error, string(call.Status))), length))}
 }
 
 // varying matches what differs between errors of one kind: quotations, addresses, paths, and words with a digit.

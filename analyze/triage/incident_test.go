@@ -101,7 +101,7 @@ func TestShardsInAnyOrderGiveTheSameReport(t *testing.T) {
 	if !reflect.DeepEqual(merged.Report(), whole.Report()) || !reflect.DeepEqual(merged.By("tenant"), whole.By("tenant")) {
 		t.Error("the merged report differs")
 	}
-	if names := merged.LabelNames(); !slices.Equal(names, []string{"model", "region", "tenant", "version"}) || merged.labels["request"].values != nil {
+	if names := merged.LabelNames(); !slices.Equal(names, []string{"model", "region", "tenant", "version"}) || merged.labels.byName["request"].values != nil {
 		t.Errorf("a label with a value for each run is kept: %v", names)
 	}
 }
@@ -146,6 +146,41 @@ func TestScope(t *testing.T) {
 		}
 		if s.IsAll() || s.Takes(dawn, map[string]string{"tenant": "a"}) != c.want {
 			t.Errorf("%+v gives %+v", c, s)
+		}
+	}
+}
+
+// word is a different run of letters for each number, which no mask hides.
+func word(n int) string {
+	return strings.Map(func(digit rune) rune { return digit - '0' + 'k' }, fmt.Sprint(n))
+}
+
+func TestEndlessErrorsAndLabelsAreFolded(t *testing.T) {
+	const runs = 20_000
+	var whole Tally
+	for n, d := range day(3, runs) {
+		d.Labels[fmt.Sprint("attempt", n)] = "yes"
+		d.Calls = append(d.Calls, digest.Call{Tool: "pay", Status: "error", Error: "nobody is called " + word(n)})
+		whole.Add(d, slices.Values(d.Calls))
+	}
+	r := whole.Report()
+	if kept := len(whole.labels.byName["model"].values["large"].causes); len(r.Failures) > mostFailures || kept > mostFailures+2 {
+		t.Errorf("%d failures are kept, and %d for a label", len(r.Failures), kept)
+	}
+	outage := tallied(day(3, runs)).Report().Failures[0]
+	if got := r.Failures[0]; got.Key != outage.Key || got.Traces != outage.Traces || !got.First.Equal(outage.First) {
+		t.Errorf("the outage is %+v", got)
+	}
+	if listed := len(r.Failures) - 1; r.Folded.Failures["pay"] != runs-listed {
+		t.Errorf("%d are listed, and %v folded", listed, r.Folded.Failures)
+	}
+	if shared := sharedOf(r); shared["swapped-result"] != ".small" || shared["missing-result"] != ".version 2" {
+		t.Errorf("the causes share %s and %s", shared["swapped-result"], shared["missing-result"])
+	}
+	said := strings.Join(r.Folded.Sentences(), " ")
+	for _, want := range []string{"rare failures of pay", "not compared: request.", "over 64 labels"} {
+		if !strings.Contains(said, want) {
+			t.Errorf("%q lacks %q", said, want)
 		}
 	}
 }

@@ -12,8 +12,13 @@ import (
 // MostValues is how many values a label may have. One with more, such as a request's ID, is not counted.
 const MostValues = 256
 
+const mostLabels = 64
+
 // labelTallies count the traces of each value of each label.
-type labelTallies map[string]*labelTally
+type labelTallies struct {
+	byName  map[string]*labelTally
+	tooMany bool
+}
 
 type labelTally struct {
 	values  map[string]*valueTally
@@ -40,15 +45,29 @@ func (ls *labelTallies) value(name, value string) *valueTally {
 }
 
 func (ls *labelTallies) label(name string) *labelTally {
-	const mostLabels = 64
-	if (*ls)[name] == nil && len(*ls) == mostLabels {
-		last := slices.Max(slices.Collect(maps.Keys(*ls)))
-		if name > last {
+	if ls.byName[name] == nil && len(ls.byName) == mostLabels {
+		ls.tooMany = true
+		last := slices.MaxFunc(slices.Collect(maps.Keys(ls.byName)), compareNames)
+		if compareNames(name, last) > 0 {
 			return nil
 		}
-		delete(*ls, last)
+		delete(ls.byName, last)
 	}
-	return entry((*map[string]*labelTally)(ls), name)
+	return entry(&ls.byName, name)
+}
+
+// compareNames puts the model first, and names with a digit last: a log that makes up a name for each run numbers them.
+func compareNames(a, b string) int {
+	rank := func(name string) int {
+		switch {
+		case name == "model":
+			return 0
+		case strings.ContainsAny(name, "0123456789"):
+			return 2
+		}
+		return 1
+	}
+	return cmp.Or(rank(a)-rank(b), strings.Compare(a, b))
 }
 
 func (ls *labelTallies) add(d *digest.Trace, causes []Key) {
@@ -80,7 +99,8 @@ func (v *valueTally) addCause(key Key, traces int) {
 }
 
 func (ls *labelTallies) merge(others labelTallies) {
-	for name, theirs := range others {
+	ls.tooMany = ls.tooMany || others.tooMany
+	for name, theirs := range others.byName {
 		if label := ls.label(name); label != nil && theirs.tooMany {
 			*label = labelTally{tooMany: true}
 		}
@@ -128,15 +148,15 @@ func (g Group) Showing(key Key) int {
 
 // LabelNames lists the labels that By can group by.
 func (t *Tally) LabelNames() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.labels)), func(name string) bool { return t.labels[name].tooMany })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.labels.byName)), func(name string) bool { return t.labels.byName[name].tooMany })
 }
 
 // By groups the traces that have a label by its value, the largest group first. It is empty unless LabelNames has the label.
 func (t *Tally) By(label string) (groups []Group) {
-	if t.labels[label] == nil {
+	if t.labels.byName[label] == nil {
 		return nil
 	}
-	for value, v := range t.labels[label].values {
+	for value, v := range t.labels.byName[label].values {
 		g := Group{Value: value, Traces: v.traces, Flagged: v.flagged, Failed: v.failed, Causes: []GroupCause{}}
 		for _, key := range slices.SortedFunc(maps.Keys(v.causes), Key.compare) {
 			g.Causes = append(g.Causes, GroupCause{key, v.causes[key]})

@@ -26,6 +26,7 @@ type Report struct {
 	Failures  []Cause `json:"failures"`
 	Slowdowns []Cause `json:"slowdowns"`
 	Tools     []Tool  `json:"tools"` // the most called first
+	Folded    Folded  `json:"folded,omitzero"`
 }
 
 // Cause is the findings that share a rule, a tool and a pattern.
@@ -96,7 +97,7 @@ func needsSiblings(name string) bool {
 func (t *Tally) Report() Report {
 	r := Report{
 		Totals: t.totals, Flagged: t.flagged, Failed: t.failed, Usage: t.usage, Spent: t.spent, First: t.period.first, Last: t.period.last,
-		Failures: []Cause{}, Slowdowns: []Cause{}, Tools: []Tool{},
+		Failures: []Cause{}, Slowdowns: []Cause{}, Tools: []Tool{}, Folded: t.folded(),
 	}
 	for name, tool := range t.tools {
 		r.Tools = append(r.Tools, tool.report(name))

@@ -99,7 +99,7 @@ func (t *Tally) sharedBy(key Key, s strata) (shared *Shared) {
 	}
 	cause, best, candidates := s.divide(c.times), 0.0, 0
 	for _, name := range t.LabelNames() {
-		values := t.labels[name].values
+		values := t.labels.byName[name].values
 		if len(values) > 1 {
 			candidates += len(values) - 1
 		}

@@ -1,6 +1,6 @@
-// Package triage groups the findings of many traces by cause. What it reports does not depend on the
-// order in which traces are added, so an archive can be checked in shards. It serves the command line,
-// and is not part of the supported Go API.
+// Package triage groups the findings of many traces by cause. Unless failures have to be folded, what it reports
+// does not depend on the order in which traces are added, so an archive can be checked in shards. It serves the
+// command line, and is not part of the supported Go API.
 package triage
 
 import (
@@ -40,6 +40,7 @@ type Tally struct {
 	period          period
 	times           series[count]
 	causes          map[Key]*causeTally
+	failureKinds    int // among the causes
 	tools           map[string]*toolTally
 	labels          labelTallies
 }
@@ -104,6 +105,7 @@ func (t *Tally) Add(d *digest.Trace, calls iter.Seq[digest.Call]) []Key {
 	t.flagged += min(1, ofFindings)
 	t.failed += min(1, len(one.shown)-ofFindings)
 	t.labels.add(d, one.shown)
+	t.foldFailures()
 	return one.shown
 }
 
@@ -135,7 +137,7 @@ func (a *adding) addFindings() {
 
 // addCase counts a finding or a failed call. The trace's first of each cause is its example.
 func (a *adding) addCase(key Key, f digest.Finding) *causeTally {
-	c, d := entry(&a.causes, key), a.trace
+	c, d := a.causeOf(key), a.trace
 	c.severity = f.Severity
 	c.findings++
 	if a.seen[key] {
@@ -212,7 +214,7 @@ func (t *Tally) Merge(other *Tally) {
 	t.spent.Add(other.spent)
 	t.period.merge(other.period)
 	for key, theirs := range other.causes {
-		c := entry(&t.causes, key)
+		c := t.causeOf(key)
 		c.severity, c.fingerprint = theirs.severity, c.fingerprint+theirs.fingerprint
 		c.traces, c.findings, c.reordered = c.traces+theirs.traces, c.findings+theirs.findings, c.reordered+theirs.reordered
 		c.period.merge(theirs.period)
@@ -227,4 +229,5 @@ func (t *Tally) Merge(other *Tally) {
 	for name, theirs := range other.tools {
 		entry(&t.tools, name).merge(theirs)
 	}
+	t.foldFailures()
 }

@@ -32,6 +32,7 @@ type Tool struct {
 type toolTally struct {
 	Tool
 	traces, fanOuts int             // the traces that call it, and that call it more than once
+	folded          int             // the failed calls that are in no cause
 	latencies       map[float64]int // by rounded milliseconds
 	samples         series[samples]
 	sampled         []Run // if the tally lists runs
@@ -141,6 +142,7 @@ func (t *toolTally) merge(other *toolTally) {
 	t.Calls, t.Errors, t.Unanswered = t.Calls+other.Calls, t.Errors+other.Errors, t.Unanswered+other.Unanswered
 	t.Batches, t.OutOfOrder = t.Batches+other.Batches, t.OutOfOrder+other.OutOfOrder
 	t.traces, t.fanOuts, t.Max = t.traces+other.traces, t.fanOuts+other.fanOuts, max(t.Max, other.Max)
+	t.folded += other.folded
 	t.samples.merge(other.samples)
 	t.sampled = append(t.sampled, other.sampled...)
 	for milliseconds, calls := range other.latencies {

@@ -86,6 +86,9 @@ func (s *tallySink) report(by string) report.Triage {
 			shared.Label, shared.Value = s.secrets.CleanText(shared.Label), s.secrets.CleanText(shared.Value)
 		}
 	}
+	for i, label := range whole.Folded.Labels {
+		whole.Folded.Labels[i] = s.secrets.CleanText(label)
+	}
 	for i, group := range whole.Groups {
 		whole.Groups[i].Value = s.secrets.CleanText(group.Value)
 	}

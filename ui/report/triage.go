@@ -107,6 +107,7 @@ func (t Triage) limits() []string {
 	if more := len(t.All()) - len(t.listed()); more > 0 {
 		lines = append(lines, fmt.Sprintf("--format json lists %s of failure.", plain.Count(more, "more kind")))
 	}
+	lines = append(lines, t.Folded.Sentences()...)
 	if n := len(t.Skipped); n > named {
 		lines = append(lines, fmt.Sprintf("Not logs: %s and %d more.", plain.Line(strings.Join(t.Skipped[:named], ", ")), n-named))
 	} else if n > 0 {
@@ -157,7 +158,11 @@ func (t Triage) groupTable() (rows [][]string) {
 	for _, g := range t.Groups {
 		cells := []string{plain.Excerpt(g.Value, 48), strconv.Itoa(g.Traces), strconv.Itoa(g.Flagged), strconv.Itoa(g.Failed)}
 		for _, c := range causes {
-			cells = append(cells, strconv.Itoa(g.Showing(c.Key)))
+			cell := strconv.Itoa(g.Showing(c.Key))
+			if c.Rule == triage.SlowTool { // A slowdown is a period, and its traces are not counted by label.
+				cell = "-"
+			}
+			cells = append(cells, cell)
 		}
 		rows = append(rows, cells)
 	}

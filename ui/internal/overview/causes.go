@@ -54,7 +54,7 @@ func (o *Overview) listNotes() []triage.Cause {
 	for _, rule := range analyze.Rules() {
 		if traces := o.listedCounts.rules[rule.Name]; traces > 0 && rule.Severity == analyze.Note {
 			notes = append(notes, triage.Cause{
-				Key: triage.Key{Rule: rule.Name, Pattern: rule.Summary}, Severity: digest.Note, Traces: traces, Eligible: len(o.index.rows),
+				Key: triage.Key{Rule: rule.Name, Pattern: rule.Summary}, Severity: digest.Note, Traces: traces, Eligible: o.index.rows.Len(),
 				Examples: []triage.Example{{Fix: rule.Fix}},
 			})
 		}
@@ -85,6 +85,9 @@ func (o *Overview) remarks(width int) []styled.Line {
 	}
 	if left := o.uncounted; left > 0 && o.Clock.Live && !o.isCounting() {
 		remarks = append(remarks, plain.Count(left, "open trace")+" will be counted here on ending.")
+	}
+	if folded := o.report.Folded.OfFailures(); folded != "" {
+		remarks = append(remarks, folded)
 	}
 	if skipped := o.Session.Skipped(); len(skipped) > 0 {
 		var names []string

@@ -46,13 +46,15 @@ type criterion struct {
 	origin section
 }
 
-func causeCriterion(c triage.Cause) criterion {
+func causeCriterion(in *session.Session, c triage.Cause) criterion {
 	label := triage.Cause{Key: c.Key}.Headline()
 	switch {
 	case c.Severity == digest.Note:
 		return ruleCriterion(c.Rule)
 	case c.Rule == triage.FailingTool:
-		return failureCriterion(label, func(key triage.Key) bool { return key == c.Key })
+		t := failureCriterion(label, func(key triage.Key) bool { return key == c.Key })
+		t.profile, t.trace = nil, func(i int, _ session.Summary) bool { return in.HasFailure(i, c.Key) }
+		return t
 	case c.Rule == triage.SlowTool:
 		return slowCriterion(c)
 	}

@@ -127,7 +127,7 @@ func (x *traceIndex) open() (traces []int) {
 // find is the row of a trace, or of the next one if it is not listed.
 func (x *traceIndex) find(i int) (row int, listed bool) {
 	row = x.rows.Index(ranked.NewEntry(x.order.rank(x.session.Summary(i)), i))
-	return row, row < len(x.rows) && x.rows[row].Item() == i
+	return row, row < x.rows.Len() && x.rows.At(row).Item() == i
 }
 
 // tracesPerFrame is how many traces are taken in between two frames.

@@ -85,7 +85,7 @@ func (o *Overview) enter() {
 	var t criterion
 	switch at := o.lists[o.focus].Cursor; o.focus {
 	case causesSection:
-		t = causeCriterion(o.causes[at])
+		t = causeCriterion(o.Session, o.causes[at])
 		if i, sole := o.soleTrace(); sole {
 			o.openFor(i, t)
 			return

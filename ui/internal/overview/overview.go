@@ -132,7 +132,7 @@ func (o *Overview) syncTraces() {
 			o.pin.trace = i
 		}
 	}
-	list.Count = len(o.index.rows)
+	list.Count = o.index.rows.Len()
 	if o.pin != nil && o.pin.trace >= 0 {
 		row, _ := o.index.find(o.pin.trace)
 		list.Keep(row)
@@ -146,10 +146,10 @@ func (o *Overview) syncTraces() {
 
 // selectedTrace is the number in the session of the trace under the cursor.
 func (o *Overview) selectedTrace() (i int, ok bool) {
-	if len(o.index.rows) == 0 {
+	if o.index.rows.Len() == 0 {
 		return 0, false
 	}
-	return o.index.rows[o.lists[tracesSection].Cursor].Item(), true
+	return o.index.rows.At(o.lists[tracesSection].Cursor).Item(), true
 }
 
 // rememberCursor notes where the user has put the cursor.

@@ -30,7 +30,7 @@ func (o *Overview) inspect(width, height int) []styled.Line {
 		cause := o.causes[o.lists[causesSection].Cursor]
 		rows := append(o.explainCause(width, height/2), nil)
 		if i, found := o.index.examples[cause.Key]; found && len(rows) < height {
-			rows = append(rows, o.drawPreview(i, []criterion{causeCriterion(cause)}, width, height-len(rows), false)...)
+			rows = append(rows, o.drawPreview(i, []criterion{causeCriterion(o.Session, cause)}, width, height-len(rows), false)...)
 		}
 		return rows
 	case toolsSection:

@@ -60,7 +60,7 @@ func (o *Overview) advanceCount() progress {
 	counted, added, _ := c.recount.Progress()
 	_, isSearching := o.searchProgress()
 	o.index.ended = nil
-	now.listed, now.counted = len(o.index.rows), counted
+	now.listed, now.counted = o.index.rows.Len(), counted
 	now.isComplete = now.isComplete && counted == added && !isSearching
 	return now
 }
@@ -81,7 +81,7 @@ func (o *Overview) syncReport() {
 	if c.recount == nil {
 		tally = o.Session.Tally()
 	} else {
-		tally, listed = c.recount.Tally(o.index.open()), len(o.index.rows)
+		tally, listed = c.recount.Tally(o.index.open()), o.index.rows.Len()
 	}
 	// Tallying tells the open traces' failures, which the index must look at.
 	o.index.version = -1

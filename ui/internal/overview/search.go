@@ -71,7 +71,7 @@ func (o *Overview) advanceSearch() {
 	}
 	if !s.namesDone && o.index.isComplete() {
 		s.namesDone = true
-		if o.Top() == o && len(o.index.rows) == 1 && o.namesCall(o.index.rows[0].Item()) {
+		if o.Top() == o && o.index.rows.Len() == 1 && o.namesCall(o.index.rows.At(0).Item()) {
 			o.openSelected()
 			return
 		}

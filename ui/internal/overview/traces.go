@@ -45,7 +45,7 @@ func (o *Overview) drawTraces(width, height int) []styled.Line {
 		return append(rows, styled.Text("   Looking…", look.Dim))
 	}
 	for i := from; i < to; i++ {
-		s := o.Session.Summary(o.index.rows[i].Item())
+		s := o.Session.Summary(o.index.rows.At(i).Item())
 		// A column never narrows, so that scrolling does not shake the list.
 		o.columns.name = max(o.columns.name, styled.Text(o.traceName(s), look.Dim).Width())
 		o.columns.time = max(o.columns.time, len(o.spellTime(s.Time)))
@@ -54,7 +54,7 @@ func (o *Overview) drawTraces(width, height int) []styled.Line {
 		o.columns.rules = max(o.columns.rules, len(o.spellRules(s)))
 	}
 	for i := from; i < to; i++ {
-		rows = append(rows, o.row(tracesSection, i, o.traceLine(o.index.rows[i].Item(), width-1), width))
+		rows = append(rows, o.row(tracesSection, i, o.traceLine(o.index.rows.At(i).Item(), width-1), width))
 	}
 	return rows
 }

@@ -9,24 +9,30 @@ import (
 func TestAListStaysAsSortingWouldLeaveIt(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	var list List
+	var all []Entry
 	item := 0
-	for range 300 {
+	for round := range 60 {
 		var want, removed, added []Entry
-		for _, e := range list {
-			if random.IntN(8) == 0 {
-				removed = slices.Insert(removed, 0, e)
+		for _, e := range slices.Backward(all) {
+			if random.IntN(8) == 0 || round%20 == 19 {
+				removed = append(removed, e)
 			} else {
 				want = append(want, e)
 			}
 		}
-		for range random.IntN(20) {
+		for range random.IntN(3*pageSize) >> (round % 2 * 8) {
 			added, item = append(added, NewEntry(random.Uint32N(4), item)), item+1
 		}
-		want = slices.Sorted(slices.Values(append(want, added...)))
+		all = slices.Sorted(slices.Values(append(want, added...)))
 		list.Remove(removed)
 		list.Insert(added)
-		if !slices.Equal(list, want) {
-			t.Fatalf("the list is %v, want %v", list, want)
+		if list.Len() != len(all) {
+			t.Fatalf("the list has %d entries, want %d", list.Len(), len(all))
+		}
+		for place, e := range all {
+			if list.At(place) != e || list.Index(e) != place || list.Index(e+1) != place+1 {
+				t.Fatalf("in round %d, place %d has %x, want %x", round, place, list.At(place), e)
+			}
 		}
 	}
 }

@@ -38,7 +38,11 @@ func (s *Session) HasID(i int, id string) bool {
 		return slices.ContainsFunc(t.Calls, func(c *trace.Call) bool { return c.ID == id }) ||
 			slices.ContainsFunc(t.Results, func(r *trace.Result) bool { return r.Call == nil && r.ID == id })
 	}
-	wanted := appendHash(make([]byte, 0, hashSize), id)
+	return e.hasHash(id)
+}
+
+func (e *entry) hasHash(text string) bool {
+	wanted := appendHash(make([]byte, 0, hashSize), text)
 	for hashes := e.label[e.codesEnd:]; hashes != ""; hashes = hashes[hashSize:] {
 		if hashes[:hashSize] == string(wanted) {
 			return true

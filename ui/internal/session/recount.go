@@ -23,7 +23,7 @@ type Recount struct {
 
 	isAdded         map[int]uint64 // a bit for each trace
 	added           int
-	queue           []int
+	queue           [][]int       // in short parts, so that adding to it never copies a long list
 	round           chan struct{} // nil while the queue is empty
 	tallies         tallies
 	counted, unread atomic.Int64
@@ -41,13 +41,16 @@ func (r *Recount) Stop() { r.stop() }
 
 // Add has some ended traces counted, once each. It gives a channel that is closed when all are, or nil if they are already.
 func (r *Recount) Add(traces []int) <-chan struct{} {
+	var fresh []int
 	for _, i := range traces {
 		if bit := uint64(1) << (i % 64); r.isAdded[i/64]&bit == 0 {
 			r.isAdded[i/64] |= bit
-			r.queue = append(r.queue, i)
-			r.added++
+			fresh = append(fresh, i)
 		}
 	}
+	const perLock = 1 << 8
+	r.queue = slices.AppendSeq(r.queue, slices.Chunk(fresh, perLock))
+	r.added += len(fresh)
 	if r.round == nil && len(r.queue) > 0 && r.ctx.Err() == nil {
 		r.round = make(chan struct{})
 		go r.run()
@@ -78,7 +81,7 @@ func (r *Recount) Tally(open []int) *triage.Tally {
 
 func (r *Recount) run() {
 	// A window bounds the memory, and is long enough that interleaved traces are not read many times.
-	const window, perLock = 1 << 13, 1 << 8
+	const window = 1 << 13
 	for {
 		var held []*analyze.Judge
 		var unheld stretches
@@ -89,7 +92,10 @@ func (r *Recount) run() {
 				r.stop()
 				r.queue = nil
 			}
-			some := r.queue[:min(len(r.queue), perLock)]
+			var some []int
+			if len(r.queue) > 0 {
+				some, r.queue = r.queue[0], r.queue[1:]
+			}
 			for _, i := range some {
 				if judge := r.session.entries[i].judge; judge != nil {
 					held = append(held, judge)
@@ -97,12 +103,12 @@ func (r *Recount) run() {
 					unheld.add(r.session, i)
 				}
 			}
-			r.queue, taken, more = r.queue[len(some):], taken+len(some), len(some) > 0
+			taken, more = taken+len(some), len(some) > 0
 			if taken == 0 {
 				close(r.round)
 				r.round, r.queue = nil, nil
 			}
-			r.session.Unlock()
+			r.session.giveWay()
 		}
 		if taken == 0 {
 			return

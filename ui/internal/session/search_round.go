@@ -51,7 +51,7 @@ func (q *Search) runRound(count int) {
 // locked tells the search the verdicts so far and calls a function, unless the search has ended.
 func (r *round) locked(call func()) {
 	r.session.Lock()
-	defer r.session.Unlock()
+	defer r.session.giveWay()
 	if r.session.epoch != r.epoch {
 		r.stop()
 	}

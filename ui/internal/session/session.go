@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -123,6 +124,12 @@ func (s *Session) Close() {
 	for _, log := range s.logs {
 		log.Close()
 	}
+}
+
+// giveWay unlocks for work in the background. A frame that has waited for the lock is queued on this core, so it yields that too.
+func (s *Session) giveWay() {
+	s.Unlock()
+	runtime.Gosched()
 }
 
 // Len counts the traces so far. They are in the order in which they start.

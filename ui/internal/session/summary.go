@@ -50,6 +50,7 @@ type Profile struct {
 	Tools  []string
 	Causes []triage.Key
 	// Failures are the causes of its failed calls. A growing trace has those of the last Tally.
+	// One without a pattern stands for rare failures of its tool, which HasFailure tells apart.
 	Failures []triage.Key
 	Subagent bool
 
@@ -63,7 +64,7 @@ type entry struct {
 	judge                          *analyze.Judge // nil when the trace must be read again
 	profile                        *Profile
 	olderFile                      *string // of a rotated log, if the trace starts in one
-	label                          string  // the ID, the title, the labels' codes, and the hashes of the calls' IDs
+	label                          string  // the ID, the title, the labels' codes, and the hashes of the calls' IDs and of rare failures
 	time, start, end               int64
 	idLength, titleEnd, codesEnd   int32
 	line, startLine                int32
@@ -141,7 +142,9 @@ func (e *entry) leaveProfile() {
 func (s *Session) take(e *entry, d described, hashes string) {
 	e.leaveProfile()
 	codes := s.labels.encode(d.labels)
-	e.profile, e.label = s.profiles.of(d.Profile), d.ID+d.Title+codes+hashes
+	listed, unnamed := s.profiles.failures.shorten(d.Failures)
+	d.Failures = listed
+	e.profile, e.label = s.profiles.of(d.Profile), d.ID+d.Title+codes+hashes+string(unnamed)
 	e.profile.traces++
 	e.profile.failed += d.Failed
 	e.failed, e.inScope = int32(d.Failed), s.view.Scope.Takes(d.Time, d.labels)
@@ -247,8 +250,9 @@ func (s *callTally) tools(t *trace.Trace) []string {
 }
 
 type profiles struct {
-	byKey map[string]*Profile
-	key   []byte
+	byKey    map[string]*Profile
+	key      []byte
+	failures failureNames
 }
 
 func (ps *profiles) of(p *Profile) *Profile {
