@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -53,7 +54,7 @@ func (l *lines) Read(buffer []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		l.rest = append(line, '\n')
+		l.rest = slices.Concat(line, []byte("\n"))
 	}
 	n := copy(buffer, l.rest)
 	l.rest = l.rest[n:]

@@ -97,7 +97,8 @@ func (o *Overview) bars(counts []int, style styled.Style) (line styled.Line) {
 	for column := range c.width {
 		part := c.partAt(column)
 		start, cell := c.scale.startOf(part), style
-		if counts[part] == 0 || window != nil && !(c.scale.startOf(part+1).After(window.from) && start.Before(window.to)) {
+		inWindow := window == nil || c.scale.startOf(part+1).After(window.from) && start.Before(window.to)
+		if counts[part] == 0 || !inWindow {
 			cell = o.Theme.Rule
 		}
 		if o.focus == chartSection && !start.Before(from) && start.Before(to) {

@@ -44,7 +44,7 @@ func NewScene(t *digest.Trace, f digest.Finding) Scene {
 func pieces(sentence string, values []string) (list []Piece) {
 	isInWord := func(r rune) bool { return unicode.IsDigit(r) || r < unicode.MaxLatin1 && unicode.IsLetter(r) }
 	values, start := slices.Clone(values), 0
-	for at := 0; at < len(sentence); at++ {
+	for at := range len(sentence) {
 		before, _ := utf8.DecodeLastRuneInString(sentence[:at])
 		i := slices.IndexFunc(values, func(value string) bool { return value != "" && strings.HasPrefix(sentence[at:], value) })
 		if i >= 0 && at >= start && !isInWord(before) {
