@@ -98,7 +98,7 @@ func BenchmarkWalk(b *testing.B) {
 	for _, c := range []struct {
 		name string
 		keys []string
-	}{{"open", []string{"1"}}, {"menu", []string{"f"}}, {"menu+filter", []string{"f", "G", "enter"}}, {"timeline", []string{"2"}}, {"coverage", []string{"5"}}} {
+	}{{"open", []string{"1"}}, {"menu", []string{"f"}}, {"menu+filter", []string{"f", "G", "enter"}}, {"timeline", []string{"2"}}, {"coverage", []string{"5"}}, {"summary", []string{"6"}}} {
 		u := watches(b, s)
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

@@ -54,6 +54,13 @@ func TestTheInspectorGivesWay(t *testing.T) {
 	opensText(t, chat(1)).presses(":", "1", "enter").sees("✔ no errors").doesNotSee("─ call 1")
 }
 
+func TestCallsAreCountedOnlyForTheSummary(t *testing.T) {
+	u := opensText(t, eventLog(10_000, 10)).resizes(160, 48).sees("tools 1m")
+	if !u.top().Profile().TimesOnly || u.presses("6").top().Profile().TimesOnly {
+		t.Error("the calls are counted too early, or not at all")
+	}
+}
+
 func TestALongTraceIsCountedOverSeveralFrames(t *testing.T) {
 	opensText(t, eventLog(10_000, 10)).presses("6").sees("   10000       0").doesNotSee("Counting")
 }

@@ -74,6 +74,9 @@ func (t Triage) listed() []triage.Cause {
 
 func (t Triage) extent(c triage.Cause) string {
 	text := fmt.Sprintf("%.1f%% of the %d that could show it", c.Share(), c.Eligible)
+	if c.Share() < 0.05 {
+		text = fmt.Sprintf("under 0.1%% of the %d that could show it", c.Eligible)
+	}
 	if c.Eligible == 1 {
 		text = "the only trace that could show it"
 	}

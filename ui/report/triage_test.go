@@ -24,3 +24,9 @@ func TestEveryReportForPeopleSaysWhatWasFolded(t *testing.T) {
 		}
 	}
 }
+
+func TestARareCauseIsNotSaidToHaveNoShare(t *testing.T) {
+	if text := (Triage{}).extent(triage.Cause{Traces: 2, Eligible: 100_000}); !strings.HasPrefix(text, "under 0.1% of") {
+		t.Error(text)
+	}
+}

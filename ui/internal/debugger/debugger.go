@@ -90,7 +90,7 @@ func (d *Debugger) Sync() {
 // Draw gives the summary's row, the tabs and the pane. The summary leaves a short screen to errors and warnings.
 func (d *Debugger) Draw(width, height int) []styled.Line {
 	const tall = 30
-	if d.state.AdvanceProfile() {
+	if d.state.AdvanceProfile(!tabs[d.current].needsProfile) {
 		d.host.Unfinished = true
 	}
 	d.state.Selection = d.front().Snap()

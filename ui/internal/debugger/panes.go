@@ -20,6 +20,8 @@ type tab struct {
 	follows bool
 	// needsNoTurn gives the pane input even in a trace without turns, where the selection's Turn is nil.
 	needsNoTurn bool
+	// needsProfile has the calls counted while the pane is shown. Otherwise only the time is.
+	needsProfile bool
 }
 
 // tabs are the panes, in the order of their digits.
@@ -29,7 +31,7 @@ var tabs = []tab{
 	{name: pane.Answer, newPane: answer.New},
 	{name: pane.Detail, newPane: detail.New},
 	{name: pane.Findings, newPane: findings.New, needsNoTurn: true},
-	{name: "Summary", newPane: summary.New, needsNoTurn: true},
+	{name: "Summary", newPane: summary.New, needsNoTurn: true, needsProfile: true},
 }
 
 // PaneNames lists the panes, in the order of their digits.

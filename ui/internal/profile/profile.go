@@ -13,6 +13,9 @@ import (
 
 // Profile sums up a trace. It is made some turns at a time, so that a long trace holds up no frame.
 type Profile struct {
+	// TimesOnly leaves out all but Spent and Longest. That is far quicker, as it reads nothing from the log.
+	TimesOnly bool
+
 	Spent Spent
 	// Longest is the longest stretch of each party.
 	Longest          [Waiting + 1]Stretch
@@ -54,10 +57,13 @@ func (p *Profile) Advance(t *trace.Trace, items int) (done bool) {
 				p.Longest[stretch.Party] = stretch
 			}
 		}
+		items -= 1 + len(turn.Calls)
+		if p.TimesOnly {
+			continue
+		}
 		for _, call := range turn.Calls {
 			p.count(t, call)
 		}
-		items -= 1 + len(turn.Calls)
 	}
 	return p.turns == len(t.Turns)
 }

@@ -12,27 +12,31 @@ type profiling struct {
 }
 
 // AdvanceProfile does one frame's share of the counting, and reports whether more is left.
-func (s *State) AdvanceProfile() (unfinished bool) {
-	const itemsPerFrame = 4096
-	p, t := &s.profiling, s.judge.Trace()
-	// Counting reads every call's arguments again, so a long trace of a saved log is left until it is all loaded.
+func (s *State) AdvanceProfile(timesOnly bool) (unfinished bool) {
+	const itemsPerFrame, timesPerFrame = 1 << 12, 1 << 16
+	p, t, items := &s.profiling, s.judge.Trace(), itemsPerFrame
+	// Each count starts afresh, so a long trace of a saved log is left until it is all loaded.
 	if !t.Ended && !s.clock.Live && len(t.Turns)+len(t.Calls) > itemsPerFrame {
 		p.whole, p.next = nil, nil
 		return false
 	}
-	if p.next == nil && (p.whole == nil || p.version != t.Version()) {
-		p.next, p.version = new(profile.Profile), t.Version()
+	serves := func(made *profile.Profile) bool { return made != nil && (timesOnly || !made.TimesOnly) }
+	if !serves(p.next) {
+		if p.next == nil && serves(p.whole) && p.version == t.Version() {
+			return false
+		}
+		p.next, p.version = &profile.Profile{TimesOnly: timesOnly}, t.Version()
 	}
-	if p.next == nil {
-		return false
+	if p.next.TimesOnly {
+		items = timesPerFrame
 	}
-	if p.next.Advance(t, itemsPerFrame) {
+	if p.next.Advance(t, items) {
 		p.whole, p.next = p.next, nil
 	}
 	return p.next != nil || p.version != t.Version()
 }
 
-// Profile is nil until a long trace has been counted, and may lag behind one that grows.
+// Profile is nil until a long trace has been counted, and may lag behind one that grows. It has only times until more is asked for.
 func (v View) Profile() *profile.Profile { return v.state.profiling.whole }
 
 // Failures are the calls that failed, in issue order.

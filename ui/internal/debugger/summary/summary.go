@@ -30,7 +30,7 @@ type line struct {
 func New(v pane.View) pane.Pane { return &summaryPane{Base: pane.Base{View: v}} }
 
 func (p *summaryPane) Draw(width, height int) []styled.Line {
-	if p.Profile() == nil {
+	if p.Profile() == nil || p.Profile().TimesOnly {
 		return []styled.Line{styled.Text("   Counting…", p.Theme.Dim)}
 	}
 	if p.laid.profile != p.Profile() || p.laid.width != width || p.laid.height != height {
