@@ -40,7 +40,7 @@ runs() {
 			a = cities[1 + n % 7]; b = cities[1 + (n + 3) % 7]
 			model = n > 3000 && chance(30) ? "otter-2" : "heron-1"
 			version = n > 6000 && chance(25) ? "4.2.0" : "4.1.3"
-			labels = "\"model\":\"" model "\",\"metadata\":{\"version\":\"" version "\"},"
+			labels = "\"model\":\"" model "\",\"version\":\"" version "\","
 			event(labels "\"role\":\"user\",\"content\":\"Book " a " or " b ", whichever is warmer\"")
 			call("call_1", "get_weather", a); call("call_2", "get_weather", b)
 			reversed = chance(30)

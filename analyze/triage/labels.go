@@ -17,6 +17,7 @@ const mostLabels = 64
 // labelTallies count the traces of each value of each label.
 type labelTallies struct {
 	byName  map[string]*labelTally
+	names   []string // in the order of compareNames
 	tooMany bool
 }
 
@@ -45,14 +46,19 @@ func (ls *labelTallies) value(name, value string) *valueTally {
 }
 
 func (ls *labelTallies) label(name string) *labelTally {
-	if ls.byName[name] == nil && len(ls.byName) == mostLabels {
+	if label := ls.byName[name]; label != nil {
+		return label
+	}
+	at, _ := slices.BinarySearchFunc(ls.names, name, compareNames)
+	if len(ls.names) == mostLabels {
 		ls.tooMany = true
-		last := slices.MaxFunc(slices.Collect(maps.Keys(ls.byName)), compareNames)
-		if compareNames(name, last) > 0 {
+		if at == mostLabels {
 			return nil
 		}
-		delete(ls.byName, last)
+		delete(ls.byName, ls.names[mostLabels-1])
+		ls.names = ls.names[:mostLabels-1]
 	}
+	ls.names = slices.Insert(ls.names, at, name)
 	return entry(&ls.byName, name)
 }
 
