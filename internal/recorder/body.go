@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"compress/zlib"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -63,16 +62,17 @@ func decode(body []byte, encoding string) ([]byte, error) {
 	return decoded, nil
 }
 
-// embed is a body as a JSON value, or empty for one that is empty or binary.
+// embed is a body as a JSON value on one line, or empty for one that is empty or binary.
 func embed(body string) string {
 	if body == "" || !utf8.ValidString(body) || strings.Contains(body, "\x00") {
 		return ""
 	}
-	var compact bytes.Buffer
-	if json.Compact(&compact, []byte(body)) != nil {
+	value := tape.Parse(body)
+	if !value.Exists() || value.Doc().Lenient {
 		return tape.Quote(body)
 	}
-	return compact.String()
+	// In valid JSON these are only spacing.
+	return strings.ReplaceAll(strings.ReplaceAll(value.Raw(), "\n", ""), "\r", "")
 }
 
 // wholeCharacters drops the part of a character with which a body broke off, so that the rest is still text.

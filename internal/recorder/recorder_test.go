@@ -167,7 +167,7 @@ func TestARequestAndItsAnswerPassUnchanged(t *testing.T) {
 	}
 	r.has(map[string]string{
 		"crosswire_recording": "1", "kind": `"exchange"`, "method": `"POST"`, "path": `"/v1/a/b/chat"`, "status": "429",
-		"request": `{"a":1.0}`, "response": `{"error":"<slow>"}`, "incomplete": "",
+		"request": `{ "a":1.0 }`, "response": `{ "error": "<slow>" }`, "incomplete": "",
 	})
 	line := tape.Parse(r.written()[0])
 	began, _ := time.Parse(time.RFC3339Nano, line.Get("time").Str())
@@ -190,15 +190,17 @@ func TestBodies(t *testing.T) {
 		body, encoding string
 		want           map[string]string
 	}{
-		"text":       {"a\n\"b\"", "", both(`"a\n\"b\""`)},
-		"empty":      {"", "", both("")},
-		"binary":     {"\xff\xd8", "", both("")},
-		"gzip":       {gzipped(`[1, 2]`), "gzip", both("[1,2]")},
-		"zstd":       {string(encoder.EncodeAll([]byte(`[1, 2]`), nil)), "zstd", both("[1,2]")},
-		"unknown":    {"abc", "br", skipped(`has the unknown encoding "br"`)},
-		"corrupt":    {"not gzip at all", "gzip", skipped("is not valid gzip: gzip: invalid header")},
-		"huge":       {huge, "", skipped("is larger than 32 MiB")},
-		"huge, gzip": {gzipped(huge), "gzip", skipped("is larger than 32 MiB")},
+		"text":        {"a\n\"b\"", "", both(`"a\n\"b\""`)},
+		"lines":       {" [1,\r\n2]\n", "", both("[1,2]")},
+		"almost JSON": {"[NaN]", "", both(`"[NaN]"`)},
+		"empty":       {"", "", both("")},
+		"binary":      {"\xff\xd8", "", both("")},
+		"gzip":        {gzipped(`[1, 2]`), "gzip", both("[1, 2]")},
+		"zstd":        {string(encoder.EncodeAll([]byte(`[1, 2]`), nil)), "zstd", both("[1, 2]")},
+		"unknown":     {"abc", "br", skipped(`has the unknown encoding "br"`)},
+		"corrupt":     {"not gzip at all", "gzip", skipped("is not valid gzip: gzip: invalid header")},
+		"huge":        {huge, "", skipped("is larger than 32 MiB")},
+		"huge, gzip":  {gzipped(huge), "gzip", skipped("is larger than 32 MiB")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, echo)
