@@ -60,7 +60,7 @@ func TestLogsThatMustNotBeChanged(t *testing.T) {
 		"newest first by shape":    {log: list(answer, chatResult("call_gate"), chatCalls("call_gate"), ask), reason: "newest first"},
 		"and opening on a prompt":  {log: list(ask, answer, chatResult("call_gate"), chatCalls("call_gate"), ask), reason: "newest first"},
 		"nothing but results":      {log: list(chatResult("call_gate")), reason: "nothing but results"},
-		"a result without an ID":   {log: list(ask, answer, `{"role":"tool","content":"shut"}`, answer), reason: "has no ID"},
+		"a result without an ID":   {log: list(ask, answer, ask, `{"role":"tool","content":"shut"}`, answer), reason: "has no ID"},
 		"an ID in a foreign field": {log: list(ask, says(toolUse("toolu_gate")), user(`{"type":"tool_result","useID":"toolu_gate"}`)), reason: "misread"},
 		"blocks among chat messages": {
 			log: list(chatCalls("call_gate"), chatResult("call_gate"), user(toolResult("toolu_old"), `{"type":"text","text":"Keep me."}`)), reason: "misread",

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/tape"
@@ -102,10 +103,15 @@ func DecodeAnthropicBlock(block tape.Value, out *message.Message) {
 		call.Traits = trace.ProviderRun
 	case kind == "server_tool_result":
 		out.Result(block, block.Get("tool_call_id").Text(), message.BlocksBody(block.Get("output")), field.ErrorIf(block.Get("status").Str() == "error"))
+	case strings.HasPrefix(block.Raw(), `"`) && printedToolUse.MatchString(block.Raw()):
+		out.Unknown = true
 	default:
 		out.SayBlock(block)
 	}
 }
+
+// printedToolUse matches what json.dumps(default=str) makes of the SDK's call.
+var printedToolUse = regexp.MustCompile(`^"\w*ToolUseBlock\(`)
 
 func isServerToolError(content tape.Value) bool {
 	return strings.HasSuffix(content.Get("type").Str(), "_error") || field.ExitFailed(content.Get("return_code"))

@@ -143,7 +143,15 @@ func ClaimsOpenAIChat(m tape.Value) message.Confidence {
 // DecodeOpenAIChat reads a message of any role.
 func DecodeOpenAIChat(m tape.Value, out *message.Message) {
 	out.SetRole(m.Get("role").Str())
-	switch {
+	switch bundled := m.Get("tool_responses"); {
+	case bundled.At(0).Has("role"):
+		// AutoGen keeps a batch's tool messages in one, and sends them singly. It sends the outer one too, unless that is a tool's.
+		for _, result := range bundled.Items() {
+			DecodeOpenAIResult(result, out)
+		}
+		if out.Role != trace.Tool {
+			out.SayContent(m.Get("content"))
+		}
 	case out.Unknown:
 		// A harness may keep a result's envelope in the history as it came.
 		if m.Has("tool_call_id") && m.Has("content") {
@@ -183,6 +191,10 @@ func DecodeOpenAIAssistant(m tape.Value, out *message.Message) {
 	if !calls.Exists() {
 		calls = m.Get("additional_kwargs").Get("tool_calls") // as tracers write LangChain's messages
 	}
+	if first := field.First(calls.At(0), calls); first.Kind() == tape.String && strings.ContainsAny(first.Raw(), "{(") {
+		out.Unknown = true // Its calls were saved as text, as str() prints them.
+		return
+	}
 	out.Say(message.ReasoningPart, m.First("reasoning_content", "reasoning", "thinking"))
 	out.Reasons = m.Get("reasoning_content").Kind() == tape.String && calls.Exists()
 	if calls.At(0).Exists() {
@@ -194,9 +206,15 @@ func DecodeOpenAIAssistant(m tape.Value, out *message.Message) {
 	for _, call := range calls.Items() {
 		DecodeOpenAICall(call, out)
 	}
+	for id, call := range calls.Members() {
+		if call.Get("id").Str() == id { // RubyLLM keys its calls by their IDs.
+			DecodeOpenAICall(call, out)
+		}
+	}
 	if legacy := m.Get("function_call"); isFilledIn(legacy) && !calls.At(0).Exists() {
 		added := out.Call(legacy, "", legacy.Get("name").Str(), legacy.Get("arguments"))
 		added.Traits = trace.IDOptional
+		out.Fragment = true // It holds one call, so Qwen-Agent writes a batch as a run of these.
 	}
 }
 

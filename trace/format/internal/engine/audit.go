@@ -50,7 +50,11 @@ func (a *audit) answerFor(v tape.Value) {
 func (r *reader) countEvent(v tape.Value) {
 	var o features
 	o.gather(v)
-	if s := o.sign(v); s.kind != noSign && !r.config.Trusted {
+	s := o.sign(v)
+	if s.kind == noSign && o.said == callSign {
+		return // It says that it is about calls and is none, so they may be inside it.
+	}
+	if s.kind != noSign && !r.config.Trusted {
 		r.expect(s, v)
 	}
 	r.audit.answerFor(v)

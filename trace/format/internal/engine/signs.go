@@ -37,6 +37,8 @@ type signFinder struct {
 	unfolds bool
 	// speech is the first message in which the model says something, or a body so encoded that it may hide one.
 	speech tape.Value
+	// followsText reports that the last message was the model's, with text and no sign.
+	followsText bool
 }
 
 // find adds the signs in a value. The key that it stands under may have said what it is.
@@ -57,7 +59,15 @@ func (f *signFinder) find(v tape.Value, said signKind) {
 	if !f.speech.Exists() && (o.isModels && hasText(v) || o.isEncoded || o.hasOutcome && isGeneration(v)) {
 		f.speech = v
 	}
-	if s := o.sign(v); s.kind != noSign {
+	s := o.sign(v)
+	if f.followsText && s.kind == resultSign && s.id == "" && v.First("role", "from").Exists() {
+		// A tool that answers a text, and names no call, was called in that text.
+		f.signs = append(f.signs, sign{kind: callSign, at: v})
+	}
+	if o.isSpoken || s.kind != noSign {
+		f.followsText = s.kind == noSign && o.isModels && o.hasOutcome
+	}
+	if s.kind != noSign {
 		f.signs = append(f.signs, s)
 		if s.kind != mentionSign || !o.isSpoken {
 			return
@@ -112,9 +122,9 @@ func isOpaque(key string) bool {
 func kindUnder(key string) signKind {
 	switch key {
 	case "tool_calls", "toolCalls", "ToolCalls", "tool_call", "toolCall", "tool_use", "toolUse", "tool_uses", "toolUses", "toolRequests",
-		"function_call", "functionCall", "function_calls", "functionCalls", "toolInvocation", "toolInvocations":
+		"function_call", "functionCall", "function_calls", "functionCalls", "toolInvocation", "toolInvocations", "toolRequest":
 		return callSign
-	case "tool_result", "toolResult", "tool_results", "toolResults", "toolResponse", "function_response", "functionResponse":
+	case "tool_result", "toolResult", "tool_results", "toolResults", "toolResponse", "tool_responses", "function_response", "functionResponse":
 		return resultSign
 	}
 	return noSign
@@ -131,8 +141,9 @@ type features struct {
 	namesTool              bool // in a field that names nothing else
 	isInterim              bool // tells of a call that has not ended, or of no tool
 	isSpoken               bool // is a message of the user or the model, or holds some
-	opensResult            bool // its text is a result in tags
+	opensResult            bool // its text is a result: in tags, as JSON or under a heading
 	isModels               bool // is a message of the model
+	isAddressed            bool // to a tool, which is how the Harmony format calls one
 	isEncoded              bool
 	isFunction             bool // by its type, as definitions are too
 	isNested               bool
@@ -141,7 +152,7 @@ type features struct {
 func (o *features) gather(object tape.Value) {
 	for key, value := range object.Members() {
 		o.isNested = o.isNested || value.Kind() >= tape.Array
-		o.opensResult = o.opensResult || opensWithResultTag(key, value)
+		o.opensResult = o.opensResult || opensAsResult(key, value)
 		switch key {
 		case "type", "$type", "kind", "event", "part_kind", "run_type", "sessionUpdate":
 			o.noteType(value)
@@ -162,7 +173,7 @@ func (o *features) gather(object tape.Value) {
 		case "tool_name":
 			o.hasName = o.hasName || field.IsSet(value)
 			o.isInterim = o.isInterim || value.Kind() == tape.Null
-		case "name", "tool", "toolName":
+		case "name", "tool", "toolName", "toolCallName":
 			o.hasName = o.hasName || field.IsSet(value)
 		case "function":
 			o.hasName = o.hasName || field.IsSet(value.Get("name"))
@@ -173,6 +184,8 @@ func (o *features) gather(object tape.Value) {
 			o.hasArguments = o.hasArguments || field.IsSet(value)
 		case "content", "result", "output", "response", "rawOutput", "return_value", "error", "err":
 			o.hasOutcome = o.hasOutcome || field.IsSet(value)
+		case "value":
+			o.hasOutcome = o.hasOutcome || object.Has("from") && field.IsSet(value)
 		case "observation":
 			o.hasOutcome = o.hasOutcome || field.IsSet(value)
 			o.namesTool = o.namesTool || object.Has("action")
@@ -184,7 +197,9 @@ func (o *features) gather(object tape.Value) {
 		case "preliminary":
 			o.isInterim = o.isInterim || value.Bool()
 		case "recipient":
-			o.namesTool = o.namesTool || value.Str() != "all" && value.Str() != "" && object.Has("author")
+			isNamed := value.Str() != "all" && value.Str() != ""
+			o.namesTool = o.namesTool || isNamed && object.Has("author")
+			o.isAddressed = isNamed && object.Has("channel")
 		case "key":
 			o.noteOther(value.Str(), object.Get("value"))
 		default:
@@ -205,13 +220,23 @@ func hasText(m tape.Value) bool {
 	return text != "" && text[0] != '<'
 }
 
-// opensWithResultTag spots a result that a prompt template gave to the model as text. A tag later in a text is being talked about.
-func opensWithResultTag(key string, value tape.Value) bool {
+// opensAsResult spots a result that is written as text. A tag later in a text is being talked about.
+func opensAsResult(key string, value tape.Value) bool {
 	if key != "content" && key != "text" && key != "value" {
 		return false
 	}
-	tag, isTagged := strings.CutPrefix(value.Raw(), `"<`)
-	return isTagged && (strings.HasPrefix(tag, "tool_res") || strings.HasPrefix(tag, "function_res"))
+	text := value.Raw()
+	if strings.HasPrefix(text, `"[{`) {
+		// A list of blocks that was stored as a string.
+		first, _, _ := strings.Cut(text, "}")
+		return strings.Contains(first, `\"tool_use_id\"`)
+	}
+	if strings.HasPrefix(text, `"[`) {
+		// Cline and its forks write: [read_file for 'a.txt'] Result:
+		heading, rest, _ := strings.Cut(text, "]")
+		return strings.HasPrefix(rest, " Result:") && strings.Contains(heading, " for '")
+	}
+	return strings.HasPrefix(text, `"<tool_res`) || strings.HasPrefix(text, `"<function_res`)
 }
 
 func (o *features) noteRole(name tape.Value) {
@@ -230,7 +255,7 @@ func (o *features) noteType(value tape.Value) {
 		o.isFunction = word == "function"
 		return // The commonest say nothing by themselves.
 	}
-	word = strings.ToLower(word)
+	word = strings.TrimPrefix(strings.ToLower(word), "response.") // That is the model's response, and no tool's.
 	switch {
 	case word == "ai", word == "model_output":
 		o.isModels = true
@@ -288,6 +313,8 @@ func (o *features) sign(at tape.Value) sign {
 	s := sign{at: at, id: o.idOfCall()}
 	hasID := s.id != ""
 	switch {
+	case o.isModels && o.isAddressed:
+		s.kind = callSign
 	case o.isSpoken, o.isInterim && o.said == noSign:
 	case !o.isInterim && (o.said == resultSign && (hasID || o.hasOutcome) || hasID && o.hasOutcome):
 		s.kind = resultSign

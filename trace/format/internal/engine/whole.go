@@ -53,7 +53,7 @@ func doubtOfWhole(record tape.Value, c *message.Conversation) doubt {
 	f, t := finders.Get().(*signFinder), c.Trace()
 	defer func() {
 		clear(f.signs)
-		f.signs, f.speech = f.signs[:0], tape.Value{}
+		*f = signFinder{signs: f.signs[:0]}
 		finders.Put(f)
 	}()
 	f.find(record, noSign)

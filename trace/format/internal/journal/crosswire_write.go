@@ -66,8 +66,13 @@ type crosswireWriter struct {
 	line  []byte
 }
 
+// isBefore goes by message within a line, which may hold a whole conversation.
+func isBefore(a, b trace.Place) bool {
+	return a.Line < b.Line || a.Line == b.Line && a.Message < b.Message
+}
+
 func (w *crosswireWriter) begin(kind string, place trace.Place, at trace.Time) *crosswireWriter {
-	for len(w.gaps) > 0 && w.gaps[0].Line < place.Line {
+	for len(w.gaps) > 0 && isBefore(w.gaps[0], place) {
 		w.gaps = w.gaps[1:]
 		w.begin("gap", trace.Place{Message: trace.NoMessage}, 0).end()
 	}
