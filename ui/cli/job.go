@@ -71,6 +71,7 @@ func (f *jobFlags) job(paths []string) (job run.Job, err error) {
 	}
 	if !f.follow && f.save == "" {
 		job.Inputs = inputs.JoinRotated(job.Inputs)
+		inputs.ForgetIdentities(job.Inputs)
 	}
 	if f.save == "" || isHopeless(job) {
 		return job, nil

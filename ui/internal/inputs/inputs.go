@@ -49,7 +49,23 @@ func (in Input) Open() (*source.Log, source.Problem) {
 
 // IsSameFile reports whether two inputs are one file, or the other is a rotated log that has this one.
 func (in Input) IsSameFile(other Input) bool {
-	return os.SameFile(in.info, other.info) || slices.ContainsFunc(other.parts, in.IsSameFile)
+	return os.SameFile(in.identity(), other.identity()) || slices.ContainsFunc(other.parts, in.IsSameFile)
+}
+
+// identity is the file as it was listed or, if that is forgotten, the one that has its name now.
+func (in Input) identity() fs.FileInfo {
+	if in.info != nil || !in.IsFile {
+		return in.info
+	}
+	info, _ := os.Stat(in.Name) // A file that has gone is the same as no other.
+	return info
+}
+
+// ForgetIdentities halves the memory of a list. Only following needs to know a file after it is renamed.
+func ForgetIdentities(list []Input) {
+	for i := range list {
+		list[i].info = nil
+	}
 }
 
 // HasChanged reports whether a file is no longer as it was when it was listed.
@@ -164,8 +180,9 @@ func (in Input) IsAbsent() bool { return in.absent }
 func file(path string, info fs.FileInfo) Input {
 	in := Input{Name: path, open: func() (*source.Log, error) { return source.Open(path) }}
 	if info != nil && info.Mode().IsRegular() {
-		in.IsFile, in.Size, in.Modified, in.info = true, info.Size(), info.ModTime(), info
-		in.open = func() (*source.Log, error) { return source.OpenSized(path, info.Size()) }
+		size := info.Size()
+		in.IsFile, in.Size, in.Modified, in.info = true, size, info.ModTime(), info
+		in.open = func() (*source.Log, error) { return source.OpenSized(path, size) }
 	} else {
 		in.Live = info != nil
 	}

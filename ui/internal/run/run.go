@@ -9,6 +9,7 @@ import (
 	"iter"
 	"runtime"
 
+	"github.com/crosswire-tui/crosswire/internal/heap"
 	"github.com/crosswire-tui/crosswire/internal/pool"
 	"github.com/crosswire-tui/crosswire/ui/internal/inputs"
 )
@@ -24,6 +25,11 @@ type run[V any] struct {
 
 // Do reads a job's inputs into a sink. When ctx ends, live inputs end where they stand.
 func Do[V any](ctx context.Context, job Job, sink Sink[V]) {
+	// Each collection walks the list of inputs, so a long one would make every file dearer.
+	const manyInputs = 20_000
+	if len(job.Inputs) > manyInputs {
+		heap.Loosen()
+	}
 	r := &run[V]{Job: &job, sink: sink}
 	r.watcher, _ = sink.(Watcher)
 	r.merger, _ = sink.(Merger)
