@@ -22,7 +22,7 @@ type audit struct {
 	// searched reports that something was found only by looking inside text or an unknown record.
 	searched      bool
 	pickedMessage bool            // and that was messages, with no response around them
-	guessed       doubt           // of the first history in no known dialect
+	misread       doubt           // of the first history that is in no known dialect, or was torn apart
 	hasUnknown    bool            // some record was passed over
 	shape         string          // of the first record with a sign
 	format        string          // of the first trace
@@ -143,8 +143,8 @@ func (r *reader) refuseGuessed(x *message.Exchange) {
 	a, d := &r.audit, doubt{placeOf(x.Record), "its tool calls are in no known dialect"}
 	if !x.Resends {
 		r.refuseRecord(x.Record, d, x.Dialect.Name)
-	} else if a.guessed.cause == "" {
-		a.guessed, a.format = d, x.Dialect.Name
+	} else if a.misread.cause == "" {
+		a.misread, a.format = d, x.Dialect.Name
 	}
 }
 
@@ -182,6 +182,7 @@ func (r *reader) credit(c *message.Conversation) {
 		a.read[resultSign] += len(t.Results)
 		return
 	}
+	a.noteTornResults(t, t.Results[counted.Results:])
 	copies := a.credit(t.Calls[counted.Calls:], t.Results[counted.Results:])
 	counted.Calls, counted.Results = len(t.Calls), len(t.Results)
 	for _, id := range counted.Aliases {
@@ -201,6 +202,18 @@ func (r *reader) credit(c *message.Conversation) {
 	if t.Ended {
 		a.openCopies += countOpen(counted.Copies)
 		counted.Copies = nil
+	}
+}
+
+// noteTornResults doubts a result that was picked out of an unknown record and stands alone, while its call was found elsewhere.
+func (a *audit) noteTornResults(t *trace.Trace, results []*trace.Result) {
+	if !a.pickedMessage || t.ID != "" || len(t.Calls) > 0 || a.misread.cause != "" {
+		return
+	}
+	for _, result := range results {
+		if result.Pairing == trace.Orphan && a.found.has(keyOf(callSign, result.ID)) {
+			a.misread = doubt{a.first, "a call and its result were found in records that no reader can join"}
+		}
 	}
 }
 
@@ -293,8 +306,8 @@ func (a *audit) doubtSoFar(atEnd bool) doubt {
 		restated = a.restated
 	}
 	switch {
-	case a.guessed.cause != "":
-		return a.guessed
+	case a.misread.cause != "":
+		return a.misread
 	case !atEnd:
 		return a.shortfall()
 	case a.searched:

@@ -73,6 +73,9 @@ func (f *signFinder) find(v tape.Value, said signKind) {
 			return
 		}
 	}
+	if o.isModels {
+		f.findInNotes(v)
+	}
 	if o.isNested || f.unfolds {
 		f.findWithin(v)
 	}
@@ -89,6 +92,21 @@ func (f *signFinder) findWithin(object tape.Value) {
 		}
 	}
 }
+
+// findInNotes looks into the JSON that a store keeps as a string beside the model's text, as in a column of metadata.
+func (f *signFinder) findInNotes(message tape.Value) {
+	for key, value := range message.Members() {
+		isJSON := strings.HasPrefix(value.Raw(), `"{\"`) || strings.HasPrefix(value.Raw(), `"[{\"`)
+		if !isJSON || isText(key) || isOpaque(key) {
+			continue
+		}
+		if notes := value.Unfold(); notes.Kind() >= tape.Array {
+			f.find(notes, kindUnder(key))
+		}
+	}
+}
+
+func isText(key string) bool { return key == "content" || key == "text" || key == "value" }
 
 // attribute reads {"key": K, "value": V} as the member K: V.
 func attribute(object tape.Value, key string, value tape.Value) (string, tape.Value) {
@@ -222,7 +240,7 @@ func hasText(m tape.Value) bool {
 
 // opensAsResult spots a result that is written as text. A tag later in a text is being talked about.
 func opensAsResult(key string, value tape.Value) bool {
-	if key != "content" && key != "text" && key != "value" {
+	if !isText(key) {
 		return false
 	}
 	text := value.Raw()
@@ -235,6 +253,10 @@ func opensAsResult(key string, value tape.Value) bool {
 		// Cline and its forks write: [read_file for 'a.txt'] Result:
 		heading, rest, _ := strings.Cut(text, "]")
 		return strings.HasPrefix(rest, " Result:") && strings.Contains(heading, " for '")
+	}
+	if strings.HasPrefix(text, `"<details `) {
+		// Open WebUI folds its reasoning, and then each call with its result, above the answer.
+		return strings.Contains(text, `<details type=\"tool_calls\"`)
 	}
 	return strings.HasPrefix(text, `"<tool_res`) || strings.HasPrefix(text, `"<function_res`)
 }
@@ -326,11 +348,12 @@ func (o *features) sign(at tape.Value) sign {
 	}
 	isEventOfCall := o.hasType && !o.isSpoken && strings.HasPrefix(o.callID.Str(), "call_")
 	awaitsApproval := o.hasType && o.isInterim && o.hasName && at.Has("arguments")
+	isInvocation := o.hasArguments && !o.isSpoken && (at.Get("function").Kind() == tape.String && at.Has("parameters") || o.hasOutcome && at.Has("arguments"))
 	switch {
 	case s.kind != noSign:
 	case isEventOfCall:
 		s.kind, s.id = mentionSign, o.callID.Str()
-	case hasID, awaitsApproval, o.opensResult, o.namesTool && (o.hasName || o.hasOutcome), o.isFunction && o.hasName && o.hasOutcome:
+	case hasID, awaitsApproval, isInvocation, o.opensResult, o.namesTool && (o.hasName || o.hasOutcome), o.isFunction && o.hasName && o.hasOutcome:
 		s.kind = mentionSign
 	}
 	return s
