@@ -38,7 +38,7 @@ func triageCommand() *cobra.Command {
 		Long: `Group the errors and warnings of many logs by rule, tool and pattern, and their
 failed calls by tool and error. Say when each cause began and what its traces
 share, and sum up each tool. A PATH may also be the saved output of
-check --format jsonl, so an archive can be checked in shards and merged here.
+check --format shard, so an archive can be checked in shards and merged here.
 
 The exit code is 2 if some input could not be judged, and otherwise 0.`,
 		Example: `  crosswire triage runs/
