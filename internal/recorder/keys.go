@@ -3,6 +3,7 @@ package recorder
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -10,8 +11,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-
-	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
 // No header and no query is recorded. This file keeps their keys out of the bodies, paths and errors that repeat them.
@@ -133,9 +132,9 @@ func (k *keyring) hide(text string, own []string) string {
 	// One key may be a part of another.
 	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	for _, key := range slices.Compact(keys) {
-		for _, spelling := range spellings(key) {
-			text = strings.ReplaceAll(text, spelling, hidden)
-		}
+		text = hideEscaped(text, key)
+		text = strings.ReplaceAll(text, key, hidden)
+		text = strings.ReplaceAll(text, url.QueryEscape(key), hidden)
 	}
 	return text
 }
@@ -152,14 +151,19 @@ func (k *keyring) hideInError(text string, own []string) string {
 	return maskedKey.ReplaceAllString(text, hidden)
 }
 
-// spellings are the ways in which a key stands in a URL or in JSON, whose writers differ in what they escape.
-func spellings(key string) []string {
-	inJSON := tape.Quote(key)
-	inJSON = inJSON[1 : len(inJSON)-1]
-	all := []string{key, url.QueryEscape(key), inJSON}
-	for character, escape := range map[string]string{"/": `\/`, "+": `\u002B`, "=": `\u003d`, "&": `\u0026`} {
-		all = append(all, strings.ReplaceAll(inJSON, character, escape))
+// hideEscaped replaces a key as it stands in JSON, whose writers differ in which characters they escape.
+func hideEscaped(text, key string) string {
+	isEscapable := func(c rune) bool { return strings.ContainsRune("\"\\/+=&<>'`", c) || c > unicode.MaxASCII }
+	if !strings.ContainsFunc(key, isEscapable) {
+		return text
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	var pattern strings.Builder
+	for _, c := range key {
+		if plain := regexp.QuoteMeta(string(c)); isEscapable(c) {
+			fmt.Fprintf(&pattern, `(?:\\u(?i:%04x)|\\?%s)`, c, plain)
+		} else {
+			pattern.WriteString(plain)
+		}
+	}
+	return regexp.MustCompile(pattern.String()).ReplaceAllLiteralString(text, hidden)
 }

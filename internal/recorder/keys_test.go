@@ -79,6 +79,7 @@ func FuzzKeysAreHidden(f *testing.F) {
 	f.Add("sk-hush-1234", "bad key: ", uint8(0))
 	f.Add("hush/12+34==", `"\`, uint8(1))
 	f.Add("hush&<1234>é", "sk-***", uint8(2))
+	f.Add("hush&<123", "sk-***", uint8(0))
 	f.Add(`hush"12\34`, "[key]", uint8(3))
 	f.Fuzz(func(t *testing.T, key, around string, way uint8) {
 		header, target := http.Header{}, &url.URL{}
