@@ -126,6 +126,7 @@ func TestProseLosesNoMark(t *testing.T) {
 
 func FuzzProse(f *testing.F) {
 	f.Add("## a\n\n- **b** [c](d) `e`\n\n|f|g|\n|-|-|\n|1|2|\n\n```sh\necho 'h'\n```", uint8(30))
+	f.Add("aaaaaaaa\u06031.b", uint8(10))
 	f.Fuzz(func(t *testing.T, text string, width uint8) { checkProse(t, text, int(width)) })
 }
 

@@ -86,6 +86,10 @@ func prefix(text string, width int) (size, cells int) {
 		cluster, wide := text[size:size+1], 1
 		if text[size] >= utf8.RuneSelf {
 			cluster, wide = ansi.FirstGraphemeCluster(text[size:], ansi.GraphemeWidth)
+			// A sign such as Arabic's for a number joins the digit after it, which still takes a cell.
+			if at := strings.IndexFunc(cluster, func(r rune) bool { return r < utf8.RuneSelf }); at > 0 {
+				cluster, wide = ansi.FirstGraphemeCluster(cluster[:at], ansi.GraphemeWidth)
+			}
 		}
 		if cells+wide > width {
 			break
