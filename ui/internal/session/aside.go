@@ -15,7 +15,7 @@ func (l loader) PutAside(judge *analyze.Judge, extent format.Extent) bool {
 	}
 	// Triage counts the causes of a live input from the open traces in memory, and a subagent is opened through its parent.
 	hasCause := judge.Count(analyze.Note) < len(judge.Findings())
-	if g.opened || t.Parent != nil || hasCause && l.progress.Live && len(l.growing) < mostGrowing {
+	if g.opened || g.previewed || t.Parent != nil || hasCause && l.progress.Live && len(l.growing) < mostGrowing {
 		return false
 	}
 	e := g.entry

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/crosswire-tui/crosswire/internal/generate"
@@ -48,4 +49,35 @@ func TestTracesThatArePutAsideAreListedFoundAndOpened(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(turns)
+}
+
+func TestAPreviewedTraceIsNotPutAside(t *testing.T) {
+	const count = 9000
+	path := filepath.Join(t.TempDir(), "busy.jsonl")
+	start := generate.Busy(nil, 3, 1)
+	write(t, path, string(start))
+	s := Open(run.Job{Inputs: inputs.Expand([]string{path}, nil), Follow: true})
+	defer s.Close()
+	await(t, s, "the first traces", func() bool { return s.Len() == 3 })
+	s.Lock()
+	judge, err := s.Peek(1).Result()
+	s.Unlock()
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	others := strings.NewReplacer(`"call_`, `"other_`, `"session_id":"`, `"session_id":"other-`)
+	if _, err := others.WriteString(file, string(generate.Busy(nil, count, 1))); err != nil {
+		t.Fatal(err)
+	}
+	await(t, s, "its neighbour to be put aside", func() bool { return s.Len() > count && s.entries[2].aside })
+	s.Lock()
+	defer s.Unlock()
+	if len(judge.Trace().Calls) != 1 {
+		t.Error("the trace was emptied under its preview")
+	}
 }

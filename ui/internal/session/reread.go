@@ -106,6 +106,9 @@ func (s *Session) Fetch(i int) *Fetch {
 // Peek is Fetch for a preview, which is not worth reading a long trace for. That gives an error.
 func (s *Session) Peek(i int) *Fetch {
 	const quickToRead = 1 << 20
+	if g := s.growing[s.entries[i].judge]; g != nil {
+		g.previewed = true
+	}
 	return s.fetch(i, quickToRead)
 }
 

@@ -76,11 +76,12 @@ type entry struct {
 
 // growth is what is known of a trace that has not ended.
 type growth struct {
-	entry    *entry
-	version  int // of the trace, when the entry was brought up to date
-	calls    callTally
-	failures []triage.Key
-	opened   bool
+	entry     *entry
+	version   int // of the trace, when the entry was brought up to date
+	calls     callTally
+	failures  []triage.Key
+	opened    bool
+	previewed bool // so a screen may still point into it
 }
 
 // Summary describes a trace without opening it.
