@@ -2,11 +2,11 @@ package analyze
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -113,9 +113,9 @@ func alphanumeric(text string) string {
 }
 
 var (
-	identifierKey = regexp.MustCompile(`(?i)(^|_)(id|uuid|sku|email|mrn|isbn|number|no|ref|reference|order|account|ticket|invoice)$|(?-i:[a-z](Id|ID|Number))$`)
+	identifierKey = lazy.Regexp(`(?i)(^|_)(id|uuid|sku|email|mrn|isbn|number|no|ref|reference|order|account|ticket|invoice)$|(?-i:[a-z](Id|ID|Number))$`)
 	// These name the exchange and not a record.
-	passingKey = regexp.MustCompile(`(?i)request|trace|session|page|cursor|version|revision|snapshot|line|call`)
+	passingKey = lazy.Regexp(`(?i)request|trace|session|page|cursor|version|revision|snapshot|line|call`)
 )
 
 // isOfIdentifiers reports two IDs of one series: they are as long as each other, and have their punctuation in the same places.

@@ -2,10 +2,10 @@ package analyze
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -25,7 +25,7 @@ const (
 )
 
 // callMarkup matches how models write a call, up to the tool's name. It is tried where one of markupStarts stands.
-var callMarkup = regexp.MustCompile(`^(?:` + strings.Join([]string{
+var callMarkup = lazy.Regexp(`^(?:` + strings.Join([]string{
 	`<(?:\w+:)?(?:tool_call|function_call|tool_use|toolcall|TOOLCALL|tool)s?>\s*\[?\s*\{[^{}]*?["']name["']\s*:\s*["']`,
 	`<tool_call>\s*([\w.-]+)\s*(?:<arg_key>|\(|</tool_call>)`,
 	`<(?:\w+:|.DSML.)?invoke name="`, `<function(?:=| name=")`,
@@ -36,8 +36,8 @@ var callMarkup = regexp.MustCompile(`^(?:` + strings.Join([]string{
 
 var (
 	markupStarts = []string{"<", "[TOOL_CALLS]", "to=functions.", "```tool_code"}
-	asksForOne   = regexp.MustCompile(`(?i)\b(example|sample|looks? like|syntax|on the wire|format|template|pars(e|er|ing)|how (do|does|would|to)|explain)\b`)
-	opensResult  = regexp.MustCompile(`(?i)^\W{0,3}(<\w*(result|response|output)|(tool|function|execution)[ _](result|output|response)|observation|result:|[^\n]{0,80}\] result:)`)
+	asksForOne   = lazy.Regexp(`(?i)\b(example|sample|looks? like|syntax|on the wire|format|template|pars(e|er|ing)|how (do|does|would|to)|explain)\b`)
+	opensResult  = lazy.Regexp(`(?i)^\W{0,3}(<\w*(result|response|output)|(tool|function|execution)[ _](result|output|response)|observation|result:|[^\n]{0,80}\] result:)`)
 )
 
 // leak is a call in a text.

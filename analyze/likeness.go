@@ -1,9 +1,9 @@
 package analyze
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -53,7 +53,7 @@ func wordsHash(text string) uint32 {
 }
 
 // stamps are what differs between two runs that had one outcome: IDs, times and durations.
-var stamps = regexp.MustCompile(`(?i)\b(chunk|request|req|trace|correlation)[ _-]?(id)?\W{1,4}[\w-]*\d[\w-]*|chunk id: \w+|\d\d:\d\d:\d\d[\d.]*|[\d.]+ ?(ms|s|seconds)\b|duration_\w+\W+[\d.]+`)
+var stamps = lazy.Regexp(`(?i)\b(chunk|request|req|trace|correlation)[ _-]?(id)?\W{1,4}[\w-]*\d[\w-]*|chunk id: \w+|\d\d:\d\d:\d\d[\d.]*|[\d.]+ ?(ms|s|seconds)\b|duration_\w+\W+[\d.]+`)
 
 func isSameOutcome(t *trace.Trace, a, b *trace.Call) bool {
 	if a.Result == nil || b.Result == nil || a.Result.Status != b.Result.Status {
@@ -80,7 +80,7 @@ func userSpokeBetween(t *trace.Trace, earlier, later *trace.Call) bool {
 	return false
 }
 
-var nameWords = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+`)
+var nameWords = lazy.Regexp(`[A-Z]+[a-z]*|[a-z]+`)
 
 // nameHas reports whether a word of a tool's name is in a list that has a space around each.
 func nameHas(tool, words string) bool {

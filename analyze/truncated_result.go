@@ -2,9 +2,9 @@ package analyze
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
@@ -23,10 +23,10 @@ var truncatedResult = &Rule{
 const cutShort Pattern = "answer rests on a result that was cut"
 
 var (
-	cutMark = regexp.MustCompile(`(?i)(\.\.\.|…|[\[(<]) ?(\w+ ){0,3}truncated\b[^\n\]>)]{0,80}|\btruncated ?(\.\.\.|…)|"(is_?)?truncated\\?": ?true`)
+	cutMark = lazy.Regexp(`(?i)(\.\.\.|…|[\[(<]) ?(\w+ ){0,3}truncated\b[^\n\]>)]{0,80}|\btruncated ?(\.\.\.|…)|"(is_?)?truncated\\?": ?true`)
 	// A total, or a word for all or none, is true only of a whole result.
-	speaksOfAll = regexp.MustCompile(`(?i)\b(in total|a total of|total (is|of|comes)|altogether|there (are|is|were) (no|only|\d)|none of|(found|has|have|contains) (no|only|\d+) |all \d+|the only|(complete|full) list|(highest|lowest|cheapest|largest|smallest|most \w+) (is|was))`)
-	admitsCut   = regexp.MustCompile(`(?i)truncat|cut (off|short)|partial|incomplete|at least|so far|the first \d|may be more|only (see|shows?|part)`)
+	speaksOfAll = lazy.Regexp(`(?i)\b(in total|a total of|total (is|of|comes)|altogether|there (are|is|were) (no|only|\d)|none of|(found|has|have|contains) (no|only|\d+) |all \d+|the only|(complete|full) list|(highest|lowest|cheapest|largest|smallest|most \w+) (is|was))`)
+	admitsCut   = lazy.Regexp(`(?i)truncat|cut (off|short)|partial|incomplete|at least|so far|the first \d|may be more|only (see|shows?|part)`)
 )
 
 func checkTruncation(p *pass, turn *trace.Turn) {

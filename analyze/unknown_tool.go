@@ -2,10 +2,10 @@ package analyze
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -25,10 +25,10 @@ const (
 
 var (
 	// The tool's name stands as NAME in the text that this is tried on.
-	noSuchToolWords = regexp.MustCompile(`(?i)NAME\W{0,3} (is not a (valid|known|registered) (tool|function)|is not (a tool|an available tool))|` +
+	noSuchToolWords = lazy.Regexp(`(?i)NAME\W{0,3} (is not a (valid|known|registered) (tool|function)|is not (a tool|an available tool))|` +
 		`(unknown|no such|invalid|unsupported|unavailable|unrecognized) (tool|function|call)( name| available| called)?\W{1,5}NAME|` +
 		`(tool|function)( named| with name)?\W{1,4}NAME\W{0,4} ?(was |is )?(not found|does not exist|doesn't exist|not registered|not defined)|(tool|function) not found\W{1,4}NAME`)
-	refusalWords = regexp.MustCompile(`(?i)\berror\b|invalid|validation|not found|unknown|no such|required|missing|must be|not a valid`)
+	refusalWords = lazy.Regexp(`(?i)\berror\b|invalid|validation|not found|unknown|no such|required|missing|must be|not a valid`)
 )
 
 func checkToolNames(p *pass, turn *trace.Turn) {

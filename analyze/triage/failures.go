@@ -2,10 +2,10 @@ package triage
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/crosswire-tui/crosswire/internal/digest"
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 )
 
@@ -23,7 +23,7 @@ func FailureKey(call digest.Call) Key {
 
 // varying matches what differs between errors of one kind: quotations, addresses, paths, and words with a digit.
 // Its group is a status or an exit code, which tells errors apart.
-var varying = regexp.MustCompile(`(^[45]\d\d\b|\b[45]\d\d [A-Z]|(?i:\b(?:http|status|code|error|exit|errno|returned)\b[ :=(]{1,3})-?\d{1,3}\b)` +
+var varying = lazy.Regexp(`(^[45]\d\d\b|\b[45]\d\d [A-Z]|(?i:\b(?:http|status|code|error|exit|errno|returned)\b[ :=(]{1,3})-?\d{1,3}\b)` +
 	`|\B'[^']*'|"[^"]*"|` + "`[^`]*`" + `|[^\s(]*[/@][^\s,;:)]*|[\w.-]*\d(?:[\w.:-]*\w)?|\b[a-f]{8,}\b`)
 
 func masked(text string) string {

@@ -1,10 +1,10 @@
 package label
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
@@ -36,13 +36,13 @@ func Gist(text string, failed bool) string {
 }
 
 var (
-	colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	colourCode = lazy.Regexp(`\x1b\[[0-9;]*m`)
 	// outputFirst opens an object whose first member is a program's output. It matches one that was cut short.
-	outputFirst = regexp.MustCompile(`^\{\s*"(?:output|stdout)":\s*"`)
-	exitCode    = regexp.MustCompile(`(?i)\bexit(?:ed)?(?: with)?[ _](?:code|status):? (-?\d+)[.>)\]]?$`)
-	runningTime = regexp.MustCompile(`(?i)^(?:wall time|duration|elapsed)\b`)
-	openingTag  = regexp.MustCompile(`^<([a-z_-]+)>`)
-	lineNumber  = regexp.MustCompile(`^ *\d+(?:→|\t|\| |:\s)`)
+	outputFirst = lazy.Regexp(`^\{\s*"(?:output|stdout)":\s*"`)
+	exitCode    = lazy.Regexp(`(?i)\bexit(?:ed)?(?: with)?[ _](?:code|status):? (-?\d+)[.>)\]]?$`)
+	runningTime = lazy.Regexp(`(?i)^(?:wall time|duration|elapsed)\b`)
+	openingTag  = lazy.Regexp(`^<([a-z_-]+)>`)
+	lineNumber  = lazy.Regexp(`^ *\d+(?:→|\t|\| |:\s)`)
 )
 
 // unwrapJSON takes a program's output, or the message of a failure, out of the object that holds it.

@@ -3,11 +3,11 @@ package label
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
@@ -196,7 +196,7 @@ func spell(fields []field) string {
 }
 
 // changeOfFolder opens a command, and says only where it ran.
-var changeOfFolder = regexp.MustCompile(`^cd (?:"[^"]*"|\S+) && `)
+var changeOfFolder = lazy.Regexp(`^cd (?:"[^"]*"|\S+) && `)
 
 func withoutChangeOfFolder(command string) string {
 	return command[len(changeOfFolder.FindString(command)):]
@@ -219,7 +219,7 @@ func Squeeze(label string, width int) string {
 }
 
 // longPath matches a path of four parts or more, alone or as a word of a command.
-var longPath = regexp.MustCompile(`(?:^|[ "'=])(?:…|~)?(?:/[^/ "']+){4,}`)
+var longPath = lazy.Regexp(`(?:^|[ "'=])(?:…|~)?(?:/[^/ "']+){4,}`)
 
 func shortenPaths(text string) string {
 	if strings.Count(text, "/") < 4 {

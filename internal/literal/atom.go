@@ -2,10 +2,10 @@ package literal
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
@@ -16,17 +16,17 @@ var constants = map[string]string{
 }
 
 var (
-	symbolKey = regexp.MustCompile(`^(\[[^\]\n]*(\x1b\[[\d;]*m)?\]|Symbol\([^)\n]*\))`)
+	symbolKey = lazy.Regexp(`^(\[[^\]\n]*(\x1b\[[\d;]*m)?\]|Symbol\([^)\n]*\))`)
 	// bareText is what Node prints without quotes: a date, a symbol or a regular expression.
-	bareText = regexp.MustCompile(`^(\d{4}-\d\d-\d\dT[\d:.]+Z|Invalid Date|Symbol\([^)\n]*\)|/(\\.|[^/\n])+/[a-z]*)`)
+	bareText = lazy.Regexp(`^(\d{4}-\d\d-\d\dT[\d:.]+Z|Invalid Date|Symbol\([^)\n]*\)|/(\\.|[^/\n])+/[a-z]*)`)
 	// classTail is the size or the tag between a class and its brace, as in Map(2) { or Object [Module] {.
-	classTail = regexp.MustCompile(`^(\(\d+\))?( \[[\w :]+\])? [{\[]`)
+	classTail = lazy.Regexp(`^(\(\d+\))?( \[[\w :]+\])? [{\[]`)
 	// nodeLabel is Node's word in brackets for a value that it does not show.
-	nodeLabel = regexp.MustCompile(`^\[([A-Z]\w*|class|[A-Z]\w*Error)(: [^\]\n]*|/Setter| \*\d+| \(anonymous\)| [\w$]+( extends [\w$]+)?|\(\d+\))?\]`)
-	enumName  = regexp.MustCompile(`^([A-Z]\w*\.)+\w+$`)
-	enumStart = regexp.MustCompile(`^<(\x1b\[[\d;]*m)*[\w.|]+(\x1b\[[\d;]*m)*:(\x1b\[[\d;]*m)* `)
-	reference = regexp.MustCompile(`^<ref \*\d+>`)
-	datetime  = regexp.MustCompile(strings.ReplaceAll(`^\((\d+), (\d+), (\d+), (\d+), (\d+)(?:, (\d+))?(?:, (\d+))?(?:, tzinfo=(?:datetime\.timezone\.utc|datetime\.UTC|TzInfo\((?:UTC|0)\)|tzutc\(\)))?\)`, " ", `[\s\x{a0}]*`))
+	nodeLabel = lazy.Regexp(`^\[([A-Z]\w*|class|[A-Z]\w*Error)(: [^\]\n]*|/Setter| \*\d+| \(anonymous\)| [\w$]+( extends [\w$]+)?|\(\d+\))?\]`)
+	enumName  = lazy.Regexp(`^([A-Z]\w*\.)+\w+$`)
+	enumStart = lazy.Regexp(`^<(\x1b\[[\d;]*m)*[\w.|]+(\x1b\[[\d;]*m)*:(\x1b\[[\d;]*m)* `)
+	reference = lazy.Regexp(`^<ref \*\d+>`)
+	datetime  = lazy.Regexp(strings.ReplaceAll(`^\((\d+), (\d+), (\d+), (\d+), (\d+)(?:, (\d+))?(?:, (\d+))?(?:, tzinfo=(?:datetime\.timezone\.utc|datetime\.UTC|TzInfo\((?:UTC|0)\)|tzutc\(\)))?\)`, " ", `[\s\x{a0}]*`))
 )
 
 // atom converts what starts with no bracket and no quote.
@@ -123,7 +123,7 @@ func (r *reader) takeDatetime() bool {
 	return true
 }
 
-var stack = regexp.MustCompile(`^(.*)(\n\s*(\x1b\[[\d;]*m)?\s*(at |\.\.\. \d+ lines).*)+`)
+var stack = lazy.Regexp(`^(.*)(\n\s*(\x1b\[[\d;]*m)?\s*(at |\.\.\. \d+ lines).*)+`)
 
 // nodeError converts an error to its first line, and passes over its stack and its fields.
 func (r *reader) nodeError(class string) bool {

@@ -1,9 +1,10 @@
 package literal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 // Hole is a place where the printer, or whoever pasted its output, left data out.
@@ -33,7 +34,7 @@ func (r *reader) addHole(kind HoleKind, mark string, at int) {
 }
 
 // ellipses are dots, with the count that Node, rich or Google's SDK adds, or with someone's words.
-var ellipses = regexp.MustCompile(`^(<\.\.\. [^<>\n]*>|(\.{3,}|…)( ?\+\d+|( [\pL\d(][\pL\d ()]*(\.{3,}|…)?))?)`)
+var ellipses = lazy.Regexp(`^(<\.\.\. [^<>\n]*>|(\.{3,}|…)( ?\+\d+|( [\pL\d(][\pL\d ()]*(\.{3,}|…)?))?)`)
 
 // ellipsis is the one at the start of text, or empty.
 func ellipsis(text string) string {
@@ -68,7 +69,7 @@ func lackIn(closer byte) HoleKind {
 	return LacksMembers
 }
 
-var omission = regexp.MustCompile(`(?i)[/*#]\s*[(\[]?(\.\.\.|…|truncated|skipped)|\b(omitted|left out|elided|snip|snipped|for brevity|(more|other|earlier|previous|rest of the) (messages|turns|calls|results|items))\b`)
+var omission = lazy.Regexp(`(?i)[/*#]\s*[(\[]?(\.\.\.|…|truncated|skipped)|\b(omitted|left out|elided|snip|snipped|for brevity|(more|other|earlier|previous|rest of the) (messages|turns|calls|results|items))\b`)
 
 // noteComment looks at the space from start to r.at. A comment there is a hole if it says so, or is all that its brackets hold.
 func (r *reader) noteComment(start int, isAlone bool, closer byte) {
@@ -82,4 +83,4 @@ func (r *reader) noteComment(start int, isAlone bool, closer byte) {
 }
 
 // cutText follows a string that Node or rich cut short.
-var cutText = regexp.MustCompile(`^(\.\.\. \d+ more characters?|\+\d+)`)
+var cutText = lazy.Regexp(`^(\.\.\. \d+ more characters?|\+\d+)`)

@@ -4,10 +4,10 @@ package literal
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
@@ -131,7 +131,7 @@ func (r *reader) list(closer byte) bool {
 }
 
 // hiddenLength is what Node's %o adds to a list.
-var hiddenLength = regexp.MustCompile(`^\[length\]: \d+`)
+var hiddenLength = lazy.Regexp(`^\[length\]: \d+`)
 
 func (r *reader) object(class string, closer byte, member func() bool) bool {
 	r.write("{")

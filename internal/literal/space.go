@@ -1,8 +1,9 @@
 package literal
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 // peek skips white space, comments and colours, and is zero at the end.
@@ -63,7 +64,7 @@ func (r *reader) skipColours() {
 }
 
 // match moves past what an anchored pattern matches, and returns that.
-func (r *reader) match(pattern *regexp.Regexp) string {
+func (r *reader) match(pattern *lazy.Pattern) string {
 	found := pattern.FindString(r.nearby())
 	r.at += len(found)
 	return found

@@ -3,8 +3,9 @@ package provider
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 // Provider is one API of one provider.
@@ -13,7 +14,7 @@ type Provider struct {
 	Title string
 	// LongestID is zero for no limit, and ids is nil for any characters.
 	LongestID int
-	ids       *regexp.Regexp
+	ids       *lazy.Pattern
 	idRule    string
 	// UniqueIDs reports that an ID may not come again, even after its call has ended.
 	UniqueIDs bool
@@ -23,33 +24,33 @@ type Provider struct {
 	SignsCalls bool
 
 	dialect string
-	models  *regexp.Regexp // nil for any
+	models  *lazy.Pattern // nil for any
 }
 
 var (
-	openAIModels = regexp.MustCompile(`^(gpt-\d|o\d)[^/:]*$`)
-	plainID      = regexp.MustCompile(`^[a-zA-Z0-9_-]+$`)
+	openAIModels = lazy.Regexp(`^(gpt-\d|o\d)[^/:]*$`)
+	plainID      = lazy.Regexp(`^[a-zA-Z0-9_-]+$`)
 )
 
 // All are tried in order. A model's name with a slash or a colon is a gateway's, which may rewrite what it is sent.
 var All = []*Provider{
 	{
-		Name: "mistral", Title: "Mistral", dialect: "openai-chat", models: regexp.MustCompile(`^(open-)?(mis|mix|codes|devs|magis|minis|pix|vox)tral[^/:]*$`),
-		ids: regexp.MustCompile(`^[a-zA-Z0-9]{9}$`), idRule: "is not nine letters and digits",
+		Name: "mistral", Title: "Mistral", dialect: "openai-chat", models: lazy.Regexp(`^(open-)?(mis|mix|codes|devs|magis|minis|pix|vox)tral[^/:]*$`),
+		ids: lazy.Regexp(`^[a-zA-Z0-9]{9}$`), idRule: "is not nine letters and digits",
 	},
 	{Name: "openai", Title: "OpenAI's Chat Completions API", dialect: "openai-chat", models: openAIModels, LongestID: 40},
 	{Name: "openai-responses", Title: "OpenAI's Responses API", dialect: "openai-responses", models: openAIModels, LongestID: 64, Reasoning: "reasoning item"},
 	{
-		Name: "anthropic", Title: "Anthropic", dialect: "anthropic", models: regexp.MustCompile(`^claude[^/:]*$`),
+		Name: "anthropic", Title: "Anthropic", dialect: "anthropic", models: lazy.Regexp(`^claude[^/:]*$`),
 		ids: plainID, idRule: "has other characters than letters, digits, _ and -", UniqueIDs: true, Reasoning: "thinking block",
 	},
 	{
 		Name: "bedrock", Title: "Bedrock", dialect: "bedrock", LongestID: 64,
-		ids: regexp.MustCompile(`^[a-zA-Z0-9_.:-]+$`), idRule: "has other characters than letters, digits, _, ., : and -",
+		ids: lazy.Regexp(`^[a-zA-Z0-9_.:-]+$`), idRule: "has other characters than letters, digits, _, ., : and -",
 	},
-	{Name: "gemini", Title: "Gemini", models: regexp.MustCompile(`^(models/)?gemini-[3-9]`), Reasoning: "thought signature", SignsCalls: true},
-	{Name: "deepseek", Title: "DeepSeek", dialect: "openai-chat", models: regexp.MustCompile(`^deepseek-(chat|reasoner|v[4-9])[^/:]*$`), Reasoning: "reasoning_content"},
-	{Name: "kimi", Title: "Kimi", dialect: "openai-chat", models: regexp.MustCompile(`^kimi-[^/:]*$`), Reasoning: "reasoning_content"},
+	{Name: "gemini", Title: "Gemini", models: lazy.Regexp(`^(models/)?gemini-[3-9]`), Reasoning: "thought signature", SignsCalls: true},
+	{Name: "deepseek", Title: "DeepSeek", dialect: "openai-chat", models: lazy.Regexp(`^deepseek-(chat|reasoner|v[4-9])[^/:]*$`), Reasoning: "reasoning_content"},
+	{Name: "kimi", Title: "Kimi", dialect: "openai-chat", models: lazy.Regexp(`^kimi-[^/:]*$`), Reasoning: "reasoning_content"},
 }
 
 // Of is the provider of a request in a dialect for a model, or nil.

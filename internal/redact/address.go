@@ -1,16 +1,17 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 var (
-	domain = regexp.MustCompile(`^[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)*\.(?:[A-Za-z]{2,}|\p{L}{2,})`)
+	domain = lazy.Regexp(`^[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)*\.(?:[A-Za-z]{2,}|\p{L}{2,})`)
 	// notMailbox matches what has an address's shape: a Git remote, icon@2x.png, or a module at a version.
-	notMailbox = regexp.MustCompile(`^git@|@\dx\.[a-z]+$|@v?\d+\.\d+\.\d|` + standInDomain + `$`)
+	notMailbox = lazy.Regexp(`^git@|@\dx\.[a-z]+$|@v?\d+\.\d+\.\d|` + standInDomain + `$`)
 )
 
 // findAddresses comes last, so that it can leave the host in password@db.example.org.

@@ -1,19 +1,20 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 var (
-	blockStart      = regexp.MustCompile(`^(?:[|>][-+\d]*)?[ \t\r]*(?:\n|$)`)
-	stringPrefix    = regexp.MustCompile(`^(?:[brfu@]|(?:Secret\w*|\[\]byte|Some|String::from)\()?(?:""|'')?["']`)
-	onNextLine      = regexp.MustCompile(`^\r?\n\s*"`)
-	listItem        = regexp.MustCompile(`^["']?[\[,]\s*["']`)
-	scheme          = regexp.MustCompile(`^[A-Za-z][\w-]* +`)
-	nextSetting     = regexp.MustCompile(`[&;,] ?(?:[A-Z]{2}[A-Z\d_]*|[A-Za-z][a-z_][\w.-]*(?: [A-Z]\w+)*|[a-z])=[^=]|&amp;`)
-	spacedParameter = regexp.MustCompile(`^[^\s;"']+(?: [^\s;"'=]+)+;`)
-	plainWords      = regexp.MustCompile(`^(?: +[^\s=/|&#$<>"'\\-][^\s=/|&<>"\\]*)+`)
+	blockStart      = lazy.Regexp(`^(?:[|>][-+\d]*)?[ \t\r]*(?:\n|$)`)
+	stringPrefix    = lazy.Regexp(`^(?:[brfu@]|(?:Secret\w*|\[\]byte|Some|String::from)\()?(?:""|'')?["']`)
+	onNextLine      = lazy.Regexp(`^\r?\n\s*"`)
+	listItem        = lazy.Regexp(`^["']?[\[,]\s*["']`)
+	scheme          = lazy.Regexp(`^[A-Za-z][\w-]* +`)
+	nextSetting     = lazy.Regexp(`[&;,] ?(?:[A-Z]{2}[A-Z\d_]*|[A-Za-z][a-z_][\w.-]*(?: [A-Z]\w+)*|[a-z])=[^=]|&amp;`)
+	spacedParameter = lazy.Regexp(`^[^\s;"']+(?: [^\s;"'=]+)+;`)
+	plainWords      = lazy.Regexp(`^(?: +[^\s=/|&#$<>"'\\-][^\s=/|&<>"\\]*)+`)
 	programs        = setOf(`npm npx pnpm yarn bun node deno python python3 uv pytest go cargo make bash sh docker kubectl helm terraform
 		git gh aws psql pg_dump mysql curl ruby rails bundle java mvn php dotnet sudo`)
 )

@@ -2,8 +2,9 @@ package redact
 
 import (
 	"iter"
-	"regexp"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 // nested yields where the content starts of each line that is indented under the line that holds i.
@@ -68,11 +69,11 @@ func (f *finder) takeScalar(n name, start int) {
 }
 
 var (
-	nameLabel  = regexp.MustCompile(`(?i)(?:name|key|variable)["']?(?: *[:=>] *| )["']?(?:[\w./-]*/)?$`)
-	valueLabel = regexp.MustCompile(`(?i)(?:\W|parameter)(?:value|default)["']? *[:=] *(?:\{\s*"\w+Value": *)?|<(?:value|string)>`)
-	ownValue   = regexp.MustCompile(`(?i)^["']?:\s*\{?\s*["']?(?:value|default)["']?: *`)
+	nameLabel  = lazy.Regexp(`(?i)(?:name|key|variable)["']?(?: *[:=>] *| )["']?(?:[\w./-]*/)?$`)
+	valueLabel = lazy.Regexp(`(?i)(?:\W|parameter)(?:value|default)["']? *[:=] *(?:\{\s*"\w+Value": *)?|<(?:value|string)>`)
+	ownValue   = lazy.Regexp(`(?i)^["']?:\s*\{?\s*["']?(?:value|default)["']?: *`)
 	// recordEdge parts one name and its value from the next.
-	recordEdge = regexp.MustCompile(`[{}]|/>|\n` + margin + ` *- |\n\n|(?i:[^\w/](?:name|key)["']? *[:=>])`)
+	recordEdge = lazy.Regexp(`[{}]|/>|\n` + margin + ` *- |\n\n|(?i:[^\w/](?:name|key)["']? *[:=>])`)
 )
 
 // findPairedValue takes the value of a record that gives the name as data: {"name": "DB_PASSWORD", "value": "x"}.
@@ -118,10 +119,10 @@ func (f *finder) takeMember(n name, start int) {
 }
 
 var (
-	secretKind = regexp.MustCompile(`kind["']?: *["']?Secret\b`)
-	secretData = regexp.MustCompile(`\b(?:data|stringData)(?::[ \r]*\n|["']: *\{)`)
-	jsonMember = regexp.MustCompile(`^["']?[\s,]*["'][\w.-]+["']: *["']`)
-	yamlMember = regexp.MustCompile(`^[\w.-]+: +`)
+	secretKind = lazy.Regexp(`kind["']?: *["']?Secret\b`)
+	secretData = lazy.Regexp(`\b(?:data|stringData)(?::[ \r]*\n|["']: *\{)`)
+	jsonMember = lazy.Regexp(`^["']?[\s,]*["'][\w.-]+["']: *["']`)
+	yamlMember = lazy.Regexp(`^[\w.-]+: +`)
 )
 
 // findKubernetesSecrets takes all the data of a Secret, whatever its names.

@@ -1,8 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
@@ -59,7 +60,7 @@ func (v *view) lineEnd(start, limit int) int {
 	return start + len(strings.TrimRight(v.text[start:end], " \t"))
 }
 
-var closingTag = regexp.MustCompile(`^</[\w:.-]{3,}>`)
+var closingTag = lazy.Regexp(`^</[\w:.-]{3,}>`)
 
 // unquotedEnd stops at one of some bytes, or at the end of the string that the value stands in.
 func (v *view) unquotedEnd(start, limit int, stops string) int {
@@ -106,8 +107,8 @@ func (v *view) settingEnd(start, limit int) int {
 const margin = `(?:[ \t]*(?:[\w./-]+[:-])?\d+(?:\t|→|[:|-]| +\|)|[\w/-]*\.[\w./-]+:)?[-+<>]?`
 
 var (
-	lineStart   = regexp.MustCompile(`^` + margin + `[ \t]*(?:\d+ +[-+]? *)?(?:[-*#] +|export +|ENV +|set +)?$`)
-	indentation = regexp.MustCompile(`^` + margin + `( *)`)
+	lineStart   = lazy.Regexp(`^` + margin + `[ \t]*(?:\d+ +[-+]? *)?(?:[-*#] +|export +|ENV +|set +)?$`)
+	indentation = lazy.Regexp(`^` + margin + `( *)`)
 )
 
 // startsLine reports that nothing but a margin and indentation comes before i, in its line or its string.

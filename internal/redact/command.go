@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 const (
@@ -44,7 +46,7 @@ var commandPatterns = sync.OnceValue(func() (patterns []*regexp.Regexp) {
 })
 
 // pipedPassword matches what follows echo when a password is its first group.
-var pipedPassword = regexp.MustCompile(`^ +(?:-n +)?["']?(?:\w+:)?([^\s"'][^\n|]*?)["']? *\|[^\n|]*(?:--password-stdin|--with-token|sudo -S|chpasswd)`)
+var pipedPassword = lazy.Regexp(`^ +(?:-n +)?["']?(?:\w+:)?([^\s"'][^\n|]*?)["']? *\|[^\n|]*(?:--password-stdin|--with-token|sudo -S|chpasswd)`)
 
 func (f *finder) findInCommands() {
 	n := name{grade: password}
@@ -97,4 +99,4 @@ func (f *finder) takeArgument(n name, start int) int {
 }
 
 // portMapping is what -p takes in docker run --name mysql -p3306:3306.
-var portMapping = regexp.MustCompile(`^[\d.]+:[\d:]+(?:$|[\s"])`)
+var portMapping = lazy.Regexp(`^[\d.]+:[\d:]+(?:$|[\s"])`)

@@ -1,8 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 var nameAlphabet = alphanumericAnd("_-.")
@@ -59,12 +60,12 @@ func (f *finder) findNamedValues() {
 // Each of these matches from the end of a name to the start of its value.
 var (
 	// The first group is the operator. A declaration may give a type before it.
-	assignment = regexp.MustCompile("^[\"'`*\\]]{0,3}(?: for [\\w'.@/-]+)?[ \t]*(?:(?:: *[\\w&.\\[\\]]+(?: \\| \\w+)?| string) )?([=!]==? |:=|=> |\\?=|=|:|：)(?:\\*\\* )?[ \t]*")
-	element    = regexp.MustCompile(`^(?: [^<>]*)?>\s*(?:<!\[CDATA\[(.*?)\]\]>|(.*?))\s*</[\w:.-]+>`)
-	openingTag = regexp.MustCompile(`<(?:\w+:)?$`) // matches before the name
-	nextInList = regexp.MustCompile(`^["'],\s*["']`)
-	setter     = regexp.MustCompile(`^\( *["']`)
-	inProse    = regexp.MustCompile("^[`*]{0,2}[ \t]+(?:(is|was|to|for \\S+ is):? +|(\\|) *)?")
+	assignment = lazy.Regexp("^[\"'`*\\]]{0,3}(?: for [\\w'.@/-]+)?[ \t]*(?:(?:: *[\\w&.\\[\\]]+(?: \\| \\w+)?| string) )?([=!]==? |:=|=> |\\?=|=|:|：)(?:\\*\\* )?[ \t]*")
+	element    = lazy.Regexp(`^(?: [^<>]*)?>\s*(?:<!\[CDATA\[(.*?)\]\]>|(.*?))\s*</[\w:.-]+>`)
+	openingTag = lazy.Regexp(`<(?:\w+:)?$`) // matches before the name
+	nextInList = lazy.Regexp(`^["'],\s*["']`)
+	setter     = lazy.Regexp(`^\( *["']`)
+	inProse    = lazy.Regexp("^[`*]{0,2}[ \t]+(?:(is|was|to|for \\S+ is):? +|(\\|) *)?")
 )
 
 func (f *finder) findValueOf(n name) {
@@ -136,9 +137,9 @@ func (f *finder) findAfterSpace(n name, link string, start int) {
 }
 
 var (
-	nextFlag  = regexp.MustCompile(`^--?[A-Za-z][\w-]*(?:=|$)`)
-	adjective = regexp.MustCompile(`^[a-z]+(?:ed|ing|ble|ly)$|^.{0,3}$`)
-	fileName  = regexp.MustCompile(`\.[a-z]{1,4}(?::\d+)*$`)
+	nextFlag  = lazy.Regexp(`^--?[A-Za-z][\w-]*(?:=|$)`)
+	adjective = lazy.Regexp(`^[a-z]+(?:ed|ing|ble|ly)$|^.{0,3}$`)
+	fileName  = lazy.Regexp(`\.[a-z]{1,4}(?::\d+)*$`)
 )
 
 // findComparedValue takes the second value in a finding's own words: password is "a", not "b".

@@ -1,12 +1,13 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 var (
-	keyMarker      = regexp.MustCompile(`(BEGIN|END) [A-Z0-9 ]{0,40}(?:PRIVATE|SECRET|Static) (?:KEY|key)[A-Z0-9 ]{0,10}---|Private-Lines: \d+`)
+	keyMarker      = lazy.Regexp(`(BEGIN|END) [A-Z0-9 ]{0,40}(?:PRIVATE|SECRET|Static) (?:KEY|key)[A-Z0-9 ]{0,10}---|Private-Lines: \d+`)
 	base64Alphabet = alphanumericAnd("+/=")
 )
 

@@ -7,10 +7,11 @@ package redact
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 // Redactor gives each secret one stand-in. They are counted, not hashed: a hash would confirm a guess.
@@ -127,7 +128,7 @@ func merge(spans []span) []span {
 
 const standInDomain = "@redacted.example"
 
-var number = regexp.MustCompile(`^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$`)
+var number = lazy.Regexp(`^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$`)
 
 // standIn keeps a number a number, so that JSON stays valid, and an address an address.
 func (r *Redactor) standIn(secret string) string {

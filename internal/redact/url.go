@@ -1,16 +1,17 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 var (
-	port    = regexp.MustCompile(`^(?:\d+|\$?\{\w+\}|\$\w+)[/?,]`)
-	host    = regexp.MustCompile(`^[\w-]+(?:\.[\w-]+)*(?:\.[a-z]{2,}|[.:]\d+)$`)
-	webhook = regexp.MustCompile(`^(?:hooks\.slack\.com/(?:services|workflows|triggers)/|discord(?:app)?\.com/api/webhooks/|webhook\.office\.com/webhookb2/|api\.telegram\.org/bot)([\w/@:-]{16,})`)
+	port    = lazy.Regexp(`^(?:\d+|\$?\{\w+\}|\$\w+)[/?,]`)
+	host    = lazy.Regexp(`^[\w-]+(?:\.[\w-]+)*(?:\.[a-z]{2,}|[.:]\d+)$`)
+	webhook = lazy.Regexp(`^(?:hooks\.slack\.com/(?:services|workflows|triggers)/|discord(?:app)?\.com/api/webhooks/|webhook\.office\.com/webhookb2/|api\.telegram\.org/bot)([\w/@:-]{16,})`)
 	// dataSource matches the start of user:password@tcp(host), which has no scheme.
-	dataSource = regexp.MustCompile(`\w:([^\s"']+)$`)
+	dataSource = lazy.Regexp(`\w:([^\s"']+)$`)
 )
 
 func (f *finder) findInURLs() {

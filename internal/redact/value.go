@@ -1,22 +1,23 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 const afterCall = `(?:$|[\s"'…]|[,;:)\]}!?]+(?:$|[\s"'])|\.[A-Za-z_]+[\s(,;])`
 
 var (
 	// template matches the start of ${TOKEN}, $(cat token), {{ token }} and their like.
-	template = regexp.MustCompile(`^(?:[$#]\{(?:[\w.]+(?:\}|:[-?]|$)|[A-Za-z.]{3,}[\[(])|\$?\{\{(?:-? |\.\w|[\w.]+\}\})|\$\((?:[a-z<][\w./-]*[ )]|[A-Z_]+\))|<%= |![A-Z][a-z]+ )`)
+	template = lazy.Regexp(`^(?:[$#]\{(?:[\w.]+(?:\}|:[-?]|$)|[A-Za-z.]{3,}[\[(])|\$?\{\{(?:-? |\.\w|[\w.]+\}\})|\$\((?:[a-z<][\w./-]*[ )]|[A-Z_]+\))|<%= |![A-Z][a-z]+ )`)
 	// placeholder matches a whole value such as $TOKEN, <token>, %s, **** or sk-...
-	placeholder = regexp.MustCompile(`^(?:\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_:]*|\d)|\{(?:[A-Za-z_.]*|\d)\}|<[\w /|-]+>|%[A-Z_]+%|%[sqvw](?:[:/]%s)?|` +
+	placeholder = lazy.Regexp(`^(?:\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_:]*|\d)|\{(?:[A-Za-z_.]*|\d)\}|<[\w /|-]+>|%[A-Z_]+%|%[sqvw](?:[:/]%s)?|` +
 		`\*+|[a-z_-]*\.\.\.|…|[xX]{3,}|\[?REDACTED\d*\]?)(?:[.;,)]*(?:$|[\s"'])|[&;][a-z_]{2,}=)`)
-	path       = regexp.MustCompile(`^(?:(?:~|\.\.?|/[a-z]+|/Users)(?:/[\w. -]+)+/?|/[a-z]+|[A-Z]:[\\/][\w\s\\/.-]+)$`)
-	version    = regexp.MustCompile(`^[~^v]?\d+\.\d+\.\d+$`)
-	identifier = regexp.MustCompile(`^[&*!]?[A-Za-z_$]+(?:(?:\??\.|::|->)[A-Za-z_]+)*[!?]?$`)
-	call       = regexp.MustCompile(`^(?:[&*!]?[A-Za-z_]+(?:(?:\w*\??\.|::|->)\w+)*!?|\[\]\w+|!)?(?:\(.*[,%+]\r?\n|[(\[{]\s*$|[(\[{]\r?\n|\(.*\)` + afterCall + `|\[.*\]` + afterCall + `|\{.*\}` + afterCall + `|<[A-Za-z].*>` + afterCall + `)`)
+	path       = lazy.Regexp(`^(?:(?:~|\.\.?|/[a-z]+|/Users)(?:/[\w. -]+)+/?|/[a-z]+|[A-Z]:[\\/][\w\s\\/.-]+)$`)
+	version    = lazy.Regexp(`^[~^v]?\d+\.\d+\.\d+$`)
+	identifier = lazy.Regexp(`^[&*!]?[A-Za-z_$]+(?:(?:\??\.|::|->)[A-Za-z_]+)*[!?]?$`)
+	call       = lazy.Regexp(`^(?:[&*!]?[A-Za-z_]+(?:(?:\w*\??\.|::|->)\w+)*!?|\[\]\w+|!)?(?:\(.*[,%+]\r?\n|[(\[{]\s*$|[(\[{]\r?\n|\(.*\)` + afterCall + `|\[.*\]` + afterCall + `|\{.*\}` + afterCall + `|<[A-Za-z].*>` + afterCall + `)`)
 
 	schemes = setOf(`bearer basic token apikey api-key key digest negotiate ntlm oauth bot`)
 	// everydayWords follow a telling name in code, schemas and messages.

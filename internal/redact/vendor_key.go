@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 // issuerMarks open the keys of well-known issuers. A dash, an underscore or a dot follows each.
@@ -53,4 +55,4 @@ func (f *finder) findKeysIn(start int, word string) {
 }
 
 // identifierOfWords matches names that start as keys do: npm_config_user_agent, or sk.handleIncomingConnection.
-var identifierOfWords = regexp.MustCompile(`^[a-z]+(?:[-_.][A-Za-z][a-z]{0,12}(?:[A-Z][a-z]{1,12})*)+$`)
+var identifierOfWords = lazy.Regexp(`^[a-z]+(?:[-_.][A-Za-z][a-z]{0,12}(?:[A-Z][a-z]{1,12})*)+$`)

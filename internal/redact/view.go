@@ -2,12 +2,12 @@ package redact
 
 import (
 	"math/bits"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
@@ -49,7 +49,7 @@ func decode(source string) view {
 	return v
 }
 
-var colour = regexp.MustCompile(`^\[[0-9;]*[mK]`)
+var colour = lazy.Regexp(`^\[[0-9;]*[mK]`)
 
 // decodeFirst decodes the escape that a text starts with. Its size is zero if there is none.
 func decodeFirst(text string) (decoded string, size int) {

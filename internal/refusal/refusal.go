@@ -4,10 +4,10 @@ package refusal
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 )
 
@@ -29,13 +29,13 @@ type Kind struct {
 }
 
 var (
-	word  = regexp.MustCompile(`[A-Za-z0-9][\w.:-]*[A-Za-z0-9]`)
-	index = regexp.MustCompile(`\b(messages|input|contents)\.?\[?(\d+)`)
+	word  = lazy.Regexp(`[A-Za-z0-9][\w.:-]*[A-Za-z0-9]`)
+	index = lazy.Regexp(`\b(messages|input|contents)\.?\[?(\d+)`)
 	// A message opens and closes with a quotation mark of the JSON or repr around it, or with its line.
-	opening = regexp.MustCompile(`message\\*["']?\s*[:=]\s*\\*["']|\n`)
-	closing = regexp.MustCompile(`\\*["']\s*(, *\\*["']?\w+\\*["']?\s*[:=]|,?\s*[\n}])|\n`)
+	opening = lazy.Regexp(`message\\*["']?\s*[:=]\s*\\*["']|\n`)
+	closing = lazy.Regexp(`\\*["']\s*(, *\\*["']?\w+\\*["']?\s*[:=]|,?\s*[\n}])|\n`)
 	// quotedCalls is the rest of a message that ends with a list of calls, whose quotation marks do not close it.
-	quotedCalls = regexp.MustCompile(`^[^"'\n]*\[\{'name'.*?'\}\]`)
+	quotedCalls = lazy.Regexp(`^[^"'\n]*\[\{'name'.*?'\}\]`)
 )
 
 // Find reads the first such error in a text.
@@ -94,7 +94,7 @@ func read(kind *Kind, text string, from, to int) Refusal {
 	return r
 }
 
-var idShape = regexp.MustCompile(`^(call|toolu|srvtoolu|tooluse|fc|chatcmpl-tool)[_-]|^functions\.\w+:\d|^[A-Za-z0-9]{9}$|^[0-9a-f-]{36}$`)
+var idShape = lazy.Regexp(`^(call|toolu|srvtoolu|tooluse|fc|chatcmpl-tool)[_-]|^functions\.\w+:\d|^[A-Za-z0-9]{9}$|^[0-9a-f-]{36}$`)
 
 func isID(id string) bool {
 	isWord := !strings.ContainsAny(id, "0123456789") && strings.ToLower(id[1:]) == id[1:]

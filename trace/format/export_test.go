@@ -18,8 +18,8 @@ func ReadWithin(limits engine.Limits, log *source.Log, options Options, hooks Ho
 // WithoutEachReader switches off each reader in turn, and yields its name.
 func WithoutEachReader() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		allDialects, allJournals := dialects, journals
-		defer func() { dialects, journals = allDialects, allJournals }()
+		allDialects, allJournals := dialects, builtInJournals
+		defer func() { dialects, builtInJournals = allDialects, allJournals }()
 		for i, d := range allDialects {
 			dialects = slices.Delete(slices.Clone(allDialects), i, i+1)
 			if !yield(d.Name) {
@@ -27,8 +27,9 @@ func WithoutEachReader() iter.Seq[string] {
 			}
 		}
 		dialects = allDialects
-		for i, j := range allJournals {
-			journals = slices.Delete(slices.Clone(allJournals), i, i+1)
+		for i, j := range allJournals() {
+			others := slices.Delete(slices.Clone(allJournals()), i, i+1)
+			builtInJournals = func() []*engine.Journal { return others }
 			if !yield(j.Name) {
 				return
 			}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crosswire-tui/crosswire/trace/format/internal/dialect"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/engine"
@@ -37,8 +38,11 @@ var dialects = []*message.Dialect{
 	dialect.GenAI,
 }
 
-// journals are tried in order, and before any dialect. Maps come first, as some producers borrow another's envelope.
-var journals = append(embeddedMaps(),
+// builtInJournals reads the maps at first use. They come first, as some producers borrow another's envelope.
+var builtInJournals = sync.OnceValue(func() []*engine.Journal { return append(embeddedMaps(), journals...) })
+
+// journals are tried in order, and before any dialect.
+var journals = []*engine.Journal{
 	journal.Crosswire,
 	journal.Recording,
 	journal.ClaudeCode,
@@ -65,7 +69,7 @@ var journals = append(embeddedMaps(),
 	span.Flat,
 	journal.HAR,
 	journal.Events,
-)
+}
 
 // Info describes a format.
 type Info struct{ Name, Summary string }
@@ -77,7 +81,7 @@ func List() []Info {
 		list = append(list, Info{d.Name, d.Summary})
 	}
 	list = append(list, Info{streamName, "Streamed responses of any of these APIs, as server-sent events or NDJSON"})
-	for _, j := range journals {
+	for _, j := range builtInJournals() {
 		list = append(list, Info{j.Name, j.Summary})
 	}
 	return slices.DeleteFunc(list, func(info Info) bool { return info.Summary == "" })
@@ -88,7 +92,7 @@ const streamName = "sse"
 
 // config chooses the formats that a log may be in.
 func (o Options) config() (engine.Config, error) {
-	journals := o.Maps.among(journals)
+	journals := o.Maps.among(builtInJournals())
 	c := engine.Config{AllJournals: journals, Forced: o.From, Timeout: o.Timeout, AsWritten: o.AsWritten, Limits: engine.DefaultLimits}
 	switch {
 	case o.Map != nil && o.From != "":

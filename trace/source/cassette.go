@@ -6,22 +6,22 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
 // A cassette of vcrpy, Ruby's VCR or go-vcr holds what an HTTP archive does, so its interactions become the entries of one.
 
 var (
-	cassettePreamble = regexp.MustCompile("^(---|```.*|#.*|%YAML.*|version: .*|recorded_with: .*|)\\s*$")
-	markdownFence    = regexp.MustCompile("(?m)^\ufeff?```.*")
-	cassetteList     = regexp.MustCompile(`^(http_)?interactions:`)
-	yamlErrorLine    = regexp.MustCompile(`line (\d+)`)
+	cassettePreamble = lazy.Regexp("^(---|```.*|#.*|%YAML.*|version: .*|recorded_with: .*|)\\s*$")
+	markdownFence    = lazy.Regexp("(?m)^\ufeff?```.*")
+	cassetteList     = lazy.Regexp(`^(http_)?interactions:`)
+	yamlErrorLine    = lazy.Regexp(`line (\d+)`)
 )
 
 // unwrapCassette returns the interactions as JSON, if input is a cassette in YAML. Bodies keep their line numbers.

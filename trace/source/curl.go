@@ -1,15 +1,15 @@
 package source
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/literal"
 )
 
 // curlBody is an option of curl's that takes a body, and the quote that opens the body.
-var curlBody = regexp.MustCompile(`(?:^|\s)(?:-d|--data(?:-raw|-binary|-ascii)?|--json)[ =]*(\$'|'|\^?"\^?)\s*$`)
+var curlBody = lazy.Regexp(`(?:^|\s)(?:-d|--data(?:-raw|-binary|-ascii)?|--json)[ =]*(\$'|'|\^?"\^?)\s*$`)
 
 // takeShellWord reads the body of a curl command, whose bracket is at an offset of line, as the shell would pass it on.
 func (s *scanner) takeShellWord(line string, bracket int) attempt {

@@ -1,10 +1,10 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/literal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
@@ -22,9 +22,9 @@ func (s *scanner) takeBare(line string) attempt {
 }
 
 var (
-	quotedKey = regexp.MustCompile(`^["'][\w-]+["']\s*:`)
+	quotedKey = lazy.Regexp(`^["'][\w-]+["']\s*:`)
 	// Any line of prose may start with a word and a colon.
-	bareKey = regexp.MustCompile(`^(role: ['"]|tool_calls: \[)`)
+	bareKey = lazy.Regexp(`^(role: ['"]|tool_calls: \[)`)
 )
 
 func startsMember(text string) bool {

@@ -2,10 +2,10 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/literal"
 	"github.com/crosswire-tui/crosswire/internal/plain"
 )
@@ -37,8 +37,8 @@ var (
 	// asideKeys hold nothing that is judged, or a copy of it.
 	asideKeys = strings.Fields("tools functions toolchoice headers usage responsemetadata lckwargs logprobs annotations provideroptions providermetadata signature thoughtsignature")
 
-	conversationKey = regexp.MustCompile(`\b(role|messages|choices|candidates|tool_?[cC]alls|tool_?[cC]all_?[iI]d|call_id|tool_use_id)\\?["']?\s*[:=]|Message( \{|\()`)
-	toolKey         = regexp.MustCompile(`(?i)tool_?(call|use|result)|function_?(call|response)`)
+	conversationKey = lazy.Regexp(`\b(role|messages|choices|candidates|tool_?[cC]alls|tool_?[cC]all_?[iI]d|call_id|tool_use_id)\\?["']?\s*[:=]|Message( \{|\()`)
+	toolKey         = lazy.Regexp(`(?i)tool_?(call|use|result)|function_?(call|response)`)
 )
 
 // omissionOf weighs the holes of a value that was read from text, which starts on a line.

@@ -3,9 +3,9 @@ package source
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/literal"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
@@ -73,7 +73,7 @@ func (s *scanner) takePrinted(line string, at int) (_ attempt, length int) {
 }
 
 // holdsJSON spots a record as the field of an object that some other language printed. The search goes on to it.
-var holdsJSON = regexp.MustCompile(`^\w+\([^'\n]*=\[?\{"`)
+var holdsJSON = lazy.Regexp(`^\w+\([^'\n]*=\[?\{"`)
 
 // takeLenient reads what starts as JSON and breaks at an offset from its start.
 func (s *scanner) takeLenient(line string, at, brokeAt int) attempt {
@@ -141,7 +141,7 @@ func (s *scanner) breakPrinted(line string, at, length int, err error) bool {
 	return true
 }
 
-var statedID = regexp.MustCompile(`(?i)(call|use)_?id["']?\s*[:=]\s*["']|["'](call|toolu)_\w*\d`)
+var statedID = lazy.Regexp(`(?i)(call|use)_?id["']?\s*[:=]\s*["']|["'](call|toolu)_\w*\d`)
 
 // parseLeniently is what a line that looked like JSON, and is not, turns out to be.
 func (r Record) parseLeniently(broke *tape.SyntaxError) Record {

@@ -7,18 +7,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
 // A row of CSV becomes a JSON object, which is then searched for records like any other.
 
 var (
-	columnName = regexp.MustCompile(`^[\pL@_#][\pL\d@_.:/()\[\] -]{0,63}$|^$`)
-	logColumn  = regexp.MustCompile(`(?i)^[@_]?(time|timestamp|ts|date|message|line|raw|log|content|(tool_)?call_id)$`)
+	columnName = lazy.Regexp(`^[\pL@_#][\pL\d@_.:/()\[\] -]{0,63}$|^$`)
+	logColumn  = lazy.Regexp(`(?i)^[@_]?(time|timestamp|ts|date|message|line|raw|log|content|(tool_)?call_id)$`)
 )
 
 // unwrapTable returns the rows as lines of JSON, if input is CSV under a header. Rows keep their line numbers.

@@ -4,11 +4,11 @@ package payload
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 )
 
@@ -20,7 +20,7 @@ type Values struct {
 	keys   []string
 }
 
-var atom = regexp.MustCompile(`-?\d+(\.\d+)?([eE][+-]?\d+)?|[\pL_]+`)
+var atom = lazy.Regexp(`-?\d+(\.\d+)?([eE][+-]?\d+)?|[\pL_]+`)
 
 // Read takes JSON, also inside strings, or any text.
 func Read(text string) *Values {
@@ -133,7 +133,7 @@ func changeInText(was, is []string) (change string) {
 	return change
 }
 
-var withheld = regexp.MustCompile(`redacted|truncated|omitted|masked|hidden|removed|filtered|^x+$`)
+var withheld = lazy.Regexp(`redacted|truncated|omitted|masked|hidden|removed|filtered|^x+$`)
 
 func isChange(was, is string) bool {
 	a, wasNumber := numberOf(was)

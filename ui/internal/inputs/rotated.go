@@ -3,11 +3,11 @@ package inputs
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/trace/source"
 )
 
@@ -15,8 +15,8 @@ const date = `\d{4}-?\d\d-?\d\d(?:[-_T.]?\d+)*`
 
 // The names that rotation gives to app.log, less any compression.
 var (
-	suffixed = regexp.MustCompile(`^(.+?)(?:\.(\d{1,4})|[-._](` + date + `))()$`)      // app.log.1, app.log-20260314
-	infixed  = regexp.MustCompile(`^(.+?)(?:\.(\d{1,4})|[-._](` + date + `))(\.log)$`) // app.1.log, app-2026-03-14.log
+	suffixed = lazy.Regexp(`^(.+?)(?:\.(\d{1,4})|[-._](` + date + `))()$`)      // app.log.1, app.log-20260314
+	infixed  = lazy.Regexp(`^(.+?)(?:\.(\d{1,4})|[-._](` + date + `))(\.log)$`) // app.1.log, app-2026-03-14.log
 )
 
 var (

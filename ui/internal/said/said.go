@@ -3,9 +3,10 @@ package said
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 )
 
 // Kind is how much of a message the user typed.
@@ -48,11 +49,11 @@ const (
 
 // The names of tags are matched with spaces for their dashes and underscores.
 var (
-	opening = regexp.MustCompile(`^<([A-Za-z][\w-]*)(?: [^<>\n]*)?>`)
+	opening = lazy.Regexp(`^<([A-Za-z][\w-]*)(?: [^<>\n]*)?>`)
 	// Agents name what they add alike, and with two words or more, where a user writes <context>.
-	aside  = regexp.MustCompile(`^(?:ide .+|.+ (?:context|instructions|reminder|notifications?|caveat|datetime|mode|hook)|environment details|command message)$`)
-	output = regexp.MustCompile(`. std(?:out|err)$`)
-	colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	aside  = lazy.Regexp(`^(?:ide .+|.+ (?:context|instructions|reminder|notifications?|caveat|datetime|mode|hook)|environment details|command message)$`)
+	output = lazy.Regexp(`. std(?:out|err)$`)
+	colour = lazy.Regexp(`\x1b\[[0-9;]*m`)
 	spaced = strings.NewReplacer("-", " ", "_", " ", "<", "", ">", "")
 )
 

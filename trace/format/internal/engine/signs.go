@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 	"github.com/crosswire-tui/crosswire/trace/format/internal/field"
@@ -360,7 +360,7 @@ func (o *features) sign(at tape.Value) sign {
 }
 
 // printedID matches a call's ID, or a list of calls, as programs print it outside JSON.
-var printedID = regexp.MustCompile(`(?i)(tool_?call_?id|tool_?use_?id|call id)[\\"']*\s*[:=][\s\\"']*[\w-]*\d|tool_?calls[\\"']*\s*[:=]\s*\[\s*[^\]\s]|tool\w*(request|call|message) ?[{(\[] ?id ?=`)
+var printedID = lazy.Regexp(`(?i)(tool_?call_?id|tool_?use_?id|call id)[\\"']*\s*[:=][\s\\"']*[\w-]*\d|tool_?calls[\\"']*\s*[:=]\s*\[\s*[^\]\s]|tool\w*(request|call|message) ?[{(\[] ?id ?=`)
 
 // printsCall spots a line of text that names a call.
 func printsCall(line string) bool {

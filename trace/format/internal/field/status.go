@@ -1,9 +1,9 @@
 package field
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -86,9 +86,9 @@ func mentionsFailure(text string) bool {
 }
 
 var (
-	errorLabel = regexp.MustCompile(`^((Error|ERROR|error|Exception):|Error (executing|calling|running)|An error occurred while (running|parsing)|Traceback \(most recent call last\)|<(tool_use_)?error>)`)
+	errorLabel = lazy.Regexp(`^((Error|ERROR|error|Exception):|Error (executing|calling|running)|An error occurred while (running|parsing)|Traceback \(most recent call last\)|<(tool_use_)?error>)`)
 	// A page or a log may open with any of these, so they count only in a short payload.
-	errorNotice = regexp.MustCompile(`^((Error|ERROR) ?[\[(]?[45]\d\d\b|Error \w+ing [^:.]*:|\w+(Error|Exception): |Failed to \w|\{'error': ['"{\\]|` +
+	errorNotice = lazy.Regexp(`^((Error|ERROR) ?[\[(]?[45]\d\d\b|Error \w+ing [^:.]*:|\w+(Error|Exception): |Failed to \w|\{'error': ['"{\\]|` +
 		`(The r|R)equest (timed out|failed)|(HTTP )?[45]\d\d:? (Bad |Unauthorized|Forbidden|Not Found|Too Many|Internal Server|Service Unav|Gateway Time))`)
 )
 

@@ -2,11 +2,11 @@ package field
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/crosswire-tui/crosswire/internal/lazy"
 	"github.com/crosswire-tui/crosswire/internal/tape"
 	"github.com/crosswire-tui/crosswire/trace"
 )
@@ -151,7 +151,7 @@ func PrefixTime(prefix string) trace.Time {
 }
 
 // zoneOffset matches only offsets that exist, so that a process ID after a dash is not taken for one.
-var zoneOffset = regexp.MustCompile(`^ ?([+-](?:0\d|1[0-4])(?::?(?:00|30|45))?)\b`)
+var zoneOffset = lazy.Regexp(`^ ?([+-](?:0\d|1[0-4])(?::?(?:00|30|45))?)\b`)
 
 // zoneAt is the UTC offset that text starts with, if any.
 func zoneAt(text string) string {
