@@ -132,8 +132,7 @@ func (k *keyring) hide(text string, own []string) string {
 	// One key may be a part of another.
 	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	for _, key := range slices.Compact(keys) {
-		text = hideEscaped(text, key)
-		text = strings.ReplaceAll(text, key, hidden)
+		text = hideKey(text, key)
 		text = strings.ReplaceAll(text, url.QueryEscape(key), hidden)
 	}
 	return text
@@ -151,11 +150,12 @@ func (k *keyring) hideInError(text string, own []string) string {
 	return maskedKey.ReplaceAllString(text, hidden)
 }
 
-// hideEscaped replaces a key as it stands in JSON, whose writers differ in which characters they escape.
-func hideEscaped(text, key string) string {
+// hideKey replaces a key as it is, and as it stands in JSON, whose writers differ in which characters they escape.
+// It matches whole characters, since half of one would leave a body that is no longer text.
+func hideKey(text, key string) string {
 	isEscapable := func(c rune) bool { return strings.ContainsRune("\"\\/+=&<>'`", c) || c > unicode.MaxASCII }
 	if !strings.ContainsFunc(key, isEscapable) {
-		return text
+		return strings.ReplaceAll(text, key, hidden)
 	}
 	var pattern strings.Builder
 	for _, c := range key {

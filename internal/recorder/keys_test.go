@@ -81,6 +81,7 @@ func FuzzKeysAreHidden(f *testing.F) {
 	f.Add("hush&<1234>é", "sk-***", uint8(2))
 	f.Add("hush&<123", "sk-***", uint8(0))
 	f.Add(`hush"12\34`, "[key]", uint8(3))
+	f.Add("hush-123\xc3", "\xa9", uint8(0))
 	f.Fuzz(func(t *testing.T, key, around string, way uint8) {
 		header, target := http.Header{}, &url.URL{}
 		switch way % 4 {
