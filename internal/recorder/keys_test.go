@@ -83,6 +83,9 @@ func FuzzKeysAreHidden(f *testing.F) {
 	f.Add(`hush"12\34`, "[key]", uint8(3))
 	f.Add("hush-123\xc3", "\xa9", uint8(0))
 	f.Fuzz(func(t *testing.T, key, around string, way uint8) {
+		// The time for a key that repeats one character grows with its square, which the fuzzer takes for a hang.
+		const longest = 1000
+		key = key[:min(len(key), longest)]
 		header, target := http.Header{}, &url.URL{}
 		switch way % 4 {
 		case 0:
